@@ -1,0 +1,58 @@
+"""The `teliti` command: finds a subcommand, and turns each way of failing into the Contract's exit status."""
+
+import importlib
+import signal
+import sys
+
+import click
+
+from teliti_verifiers.errors import CannotJudge
+
+CANNOT_JUDGE, INTERRUPTED = 2, 130
+
+# Each lives in the module of its name. They load on demand, so that help and `verify` start at once.
+COMMANDS = {
+    "new": "Write a module from a request, and verify it.",
+    "verify": "Check that modules install and work on Odoo 19.",
+    "doctor": "Show what is in use and what is missing.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"teliti_agent.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=Commands, epilog="Exit status: 0 PASS, 1 FAIL, 2 could not judge, 3 needs an answer or declines.")
+@click.version_option(package_name="teliti")
+def teliti() -> None:
+    """A local agent for Odoo 19 that proves its work."""
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(teliti(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(CANNOT_JUDGE)
+    except (CannotJudge, OSError) as error:
+        click.echo(f"teliti: {error}", err=True)
+        sys.exit(CANNOT_JUDGE)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("teliti: interrupted", err=True)
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        # Python's own status for a crash is 1, which here would read as FAIL.
+        click.echo(f"teliti: internal error, please report it: {error!r}", err=True)
+        sys.exit(CANNOT_JUDGE)
