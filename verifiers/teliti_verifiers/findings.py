@@ -1,5 +1,6 @@
 """What verification reports: findings, the status of each stage, and a verdict."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Literal
@@ -46,3 +47,12 @@ class Report:
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a stage returns. With `complete` false, an earlier fault kept it from checking everything."""
+
+    findings: Sequence[Finding]
+    note: str = ""
+    complete: bool = True

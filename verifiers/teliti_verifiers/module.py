@@ -1,0 +1,99 @@
+"""The module under verification, read once and shared by the stages."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from teliti_verifiers.errors import CannotJudge
+
+if TYPE_CHECKING:
+    from teliti_verifiers.index import Addon, Index, Scope
+
+Need = Literal["manifest", "depends", "python", "data"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """How the runtime stage runs. `timeout` is in seconds."""
+
+    sandbox: bool = True
+    timeout: float = 300
+
+
+def find_modules(path: Path | str) -> list[Path]:
+    """The module at `path`, or else the modules directly inside it. Raises `CannotJudge` if there is none."""
+    folder = Path(path)
+    try:
+        if not folder.exists():
+            raise CannotJudge(f"{folder} does not exist. Name a module's folder, or a folder of modules.")
+        if not folder.is_dir():
+            raise CannotJudge(f"{folder} is a file. Name a module's folder, or a folder of modules.")
+        modules = [folder] if _is_module(folder) else sorted(filter(_is_module, folder.iterdir()))
+    except OSError as error:
+        raise CannotJudge(f"{folder} cannot be read: {error.strerror}.") from error
+    if not modules:
+        raise CannotJudge(f"{folder} is no Odoo module and holds none: there is no __manifest__.py.")
+    return modules
+
+
+def _is_module(folder: Path) -> bool:
+    # The old name counts, so that such a module gets a finding rather than being passed over.
+    return any(os.path.lexists(folder / name) for name in ("__manifest__.py", "__openerp__.py"))
+
+
+class Subject:
+    """A module, and what it can see of Odoo and of other addons. Everything is read on first use."""
+
+    def __init__(self, path: Path, addons_paths: tuple[Path, ...] = (), options: Options | None = None) -> None:
+        if find_modules(path) != [path]:
+            raise CannotJudge(f"{path} is a folder of modules. Verify each of find_modules(path).")
+        for folder in addons_paths:
+            if not folder.is_dir():
+                raise CannotJudge(f"The addons path {folder} is not a folder.")
+        # Odoo names a linked module after the link, so links are not resolved.
+        self.path = Path(os.path.normpath(path.absolute()))
+        self.name = self.path.name
+        self.addons_paths = tuple(dict.fromkeys([self.path.parent, *(folder.resolve() for folder in addons_paths)]))
+        """Folders searched after Odoo's own. The first is the module's parent, for its siblings."""
+        self.options = options or Options()
+
+    @cached_property
+    def index(self) -> Index:
+        from teliti_verifiers.index import Index
+
+        return Index(self.addons_paths)
+
+    @cached_property
+    def scope(self) -> Scope:
+        """Odoo as it is once this module is installed."""
+        return self.index.scope_of(self.addon)
+
+    @cached_property
+    def addon(self) -> Addon:
+        from teliti_verifiers.index import Addon
+
+        return Addon(self.path)
+
+    @property
+    def depends(self) -> tuple[str, ...]:
+        return self.addon.depends
+
+    def closure(self) -> dict[str, Path]:
+        """The folder of every dependency, direct or not, in load order."""
+        return {name: self.scope.addons[name].path for name in self.scope.declared if name != self.name}
+
+    def obstacle(self, *needs: Need) -> str:
+        """Why a stage with these needs cannot check, or the empty string."""
+        if "manifest" in needs and self.addon.manifest_fault:
+            return "the manifest cannot be read"
+        if "depends" in needs and (self.scope.missing or self.scope.cycle):
+            return "the dependencies cannot be loaded"
+        if "python" in needs and self.addon.code["faults"]:
+            return "the Python code cannot be loaded"
+        if "data" in needs and any(file.fault for file in self.addon.data_files if not file.demo):
+            return "a data file cannot be read"
+        return ""
