@@ -1,0 +1,1 @@
+"""What Teliti needs from the machine: found, or set up in the cache on first use."""

@@ -1,0 +1,74 @@
+"""The folder that holds everything Teliti sets up, and the one way to put something in it."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import platformdirs
+
+from teliti_verifiers.errors import CannotJudge
+
+MARKER = ".complete"
+
+
+def cache_dir() -> Path:
+    """Return the cache folder, which may not exist yet. scripts/environment.sh follows the same rule."""
+    chosen = os.environ.get("TELITI_CACHE")
+    return (Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("teliti")).absolute()
+
+
+def provided(name: str) -> Path | None:
+    """Return the entry if it is complete, without building it."""
+    folder = cache_dir() / name
+    return folder if (folder / MARKER).exists() else None
+
+
+def provide(name: str, build: Callable[[Path], None]) -> Path:
+    """Return the folder `cache_dir()/name`, which `build` fills the first time. It is handed over empty.
+
+    The entry is built in place, because virtual environments cannot be moved, and counts only once it has its
+    marker. So whatever an interrupted build leaves is cleared by the next.
+    """
+    if folder := provided(name):
+        return folder
+    folder = cache_dir() / name
+    with locked(name):
+        if not provided(name):
+            try:
+                if folder.exists():
+                    shutil.rmtree(folder)
+                folder.mkdir()
+                build(folder)
+                (folder / MARKER).touch()
+            except BaseException as error:
+                shutil.rmtree(folder, ignore_errors=True)
+                if isinstance(error, OSError):
+                    raise CannotJudge(f"Could not set up {folder}: {error}") from error
+                raise
+    return folder
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    """Hold an entry's lock, which the kernel releases if this process dies."""
+    # Imported here so that a finished set-up does not pay for it.
+    from filelock import FileLock, Timeout
+
+    from teliti_verifiers.environment.progress import step
+
+    path = cache_dir() / f"{name}.lock"
+    lock = FileLock(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=1)
+    except Timeout:
+        with step(f"Waiting for another run to set up {name}"):
+            lock.acquire()
+    except OSError as error:
+        raise CannotJudge(f"Cannot write to {cache_dir()} ({error.strerror}): set TELITI_CACHE.") from error
+    try:
+        yield
+    finally:
+        lock.release()
