@@ -1,33 +1,15 @@
-"""Debian's packages: installed into the system, or unpacked from the sid suite into a folder."""
+"""Debian's packages: unpacked from the sid suite into a folder."""
 
 import os
 import platform
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from teliti_verifiers.environment.cache import locked
 from teliti_verifiers.environment.progress import run
-from teliti_verifiers.errors import CannotJudge
 
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
-
-
-def install(package: str, otherwise: str) -> None:
-    """Install a system package as root, or say what to run. `otherwise` is the way to do without it."""
-    if not shutil.which("apt-get"):
-        raise CannotJudge(f"{package} is missing: install it with your package manager, or {otherwise}.")
-    if os.geteuid() != 0:
-        raise CannotJudge(f"{package} is missing: run `sudo apt-get install {package}`, or {otherwise}.")
-    with locked("apt"):
-        run("Reading the system's package lists", ["apt-get", "update"])
-        run(
-            f"Installing {package}",
-            ["apt-get", "install", "--yes", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=300", package],
-            {"DEBIAN_FRONTEND": "noninteractive"},
-        )
 
 
 def mirror() -> str | None:

@@ -35,7 +35,13 @@ def step(description: str) -> Iterator[Update]:
         yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
-def run(description: str, command: Command, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> None:
+def run(
+    description: str,
+    command: Command,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    killable: bool = True,
+) -> None:
     """Run a set-up command as a step, with `env` added to the environment. Its output goes to a log."""
     logs = cache_dir() / "logs"
     logs.mkdir(parents=True, exist_ok=True)
@@ -47,7 +53,7 @@ def run(description: str, command: Command, env: Mapping[str, str] | None = None
         if not shutil.which(command[0]):
             raise CannotJudge(f"{description} failed: {command[0]} is not installed.")
         process = subprocess.Popen(
-            dying_with_parent(command),
+            dying_with_parent(command) if killable else command,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -58,11 +64,13 @@ def run(description: str, command: Command, env: Mapping[str, str] | None = None
         try:
             status = process.wait()
         except BaseException:
-            kill_group(process)
+            if killable:
+                kill_group(process)
             raise
     if status:
         reason = last_error(Path(log.name).read_text(errors="replace")) or f"exit status {status}"
         raise CannotJudge(f"{description} failed: {reason} (log: {log.name})")
+    Path(log.name).unlink()
 
 
 def dying_with_parent(command: Command, signal_name: str = "KILL") -> list[str]:
