@@ -40,6 +40,7 @@ def provide(name: str, build: Callable[[Path], None]) -> Path:
                 if folder.exists():
                     shutil.rmtree(folder)
                 folder.mkdir()
+                folder.chmod(0o755)
                 build(folder)
                 (folder / MARKER).touch()
             except BaseException as error:

@@ -60,6 +60,7 @@ def run(
             env={**os.environ, **(env or {})},
             cwd=cwd,
             start_new_session=True,
+            umask=0o022,  # Root's sandbox runs as another user, who must be able to read the result.
         )
         try:
             status = process.wait()
@@ -81,7 +82,7 @@ def dying_with_parent(command: Command, signal_name: str = "KILL") -> list[str]:
 
 def kill_group(process: "subprocess.Popen[bytes]") -> None:
     """End a process that leads its own session, with its children."""
-    with suppress(ProcessLookupError):
+    with suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 

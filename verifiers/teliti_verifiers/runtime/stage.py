@@ -1,0 +1,28 @@
+"""The runtime stage: install the module on a clone of a template database, and run its tests."""
+
+from teliti_verifiers.environment.sandbox import open_sandbox
+from teliti_verifiers.findings import Finding, Outcome
+from teliti_verifiers.module import Subject
+from teliti_verifiers.runtime.judgement import judge
+from teliti_verifiers.runtime.templates import template_for
+from teliti_verifiers.runtime.trial import Stack, Trial
+
+
+def check(subject: Subject) -> Outcome:
+    options = subject.options
+    with open_sandbox(options.sandbox) as sandbox:
+        stack = Stack.set_up()
+        shipped = stack.ships(subject.path)
+        if not shipped and any(
+            (folder / subject.name / "__manifest__.py").exists() for folder in stack.odoo.addons_paths
+        ):
+            message = f"Odoo has its own addon named {subject.name}, and would install that in place of this one."
+            hint = "Rename the module's folder."
+            return Outcome([Finding("runtime", "module-shadowed", "error", "__manifest__.py", 1, message, hint)])
+
+        closure = subject.closure()
+        foreign = {name: path for name, path in closure.items() if not stack.ships(path)}
+        trial = Trial(stack, sandbox, template_for(stack, closure.keys() - foreign.keys(), options.sandbox))
+        trial.add(foreign if shipped else {**foreign, subject.name: subject.path})
+        transcript = trial.run([subject.name], [*foreign, subject.name], subject.name, options.timeout)
+        return judge(transcript, subject.path if shipped else trial.addons / subject.name, stack, options)
