@@ -14,6 +14,7 @@ CANNOT_JUDGE, INTERRUPTED = 2, 130
 COMMANDS = {
     "new": "Write a module from a request, and verify it.",
     "verify": "Check that modules install and work on Odoo 19.",
+    "odoo": "Run Odoo itself, on a private development database.",
     "doctor": "Show what is in use and what is missing.",
 }
 

@@ -19,11 +19,11 @@ REQUIREMENTS = """
     lxml-html-clean markupsafe num2words ofxparse openpyxl passlib phonenumbers pillow polib psutil psycopg2-binary
     pyopenssl pypdf2<3 pyserial python-dateutil python-stdnum pytz pyusb qrcode reportlab requests rjsmin urllib3
     vobject websocket-client werkzeug<4 xlrd xlsxwriter xlwt zeep pytest>=9,<10 pytest-odoo>=2.3,<3
-""".split()
+""".split()  # noqa: SIM905
 _PROBE = """
 import importlib.util as util, json, sys
 missing = [name for name in ("psycopg2", "lxml", "werkzeug", "pytest", "pytest_odoo") if not util.find_spec(name)]
-print(json.dumps([missing, [sys.prefix, sys.base_prefix, *sys.path]]))
+print(json.dumps([missing, sys.executable, [sys.prefix, sys.base_prefix, *sys.path]]))
 """
 
 
@@ -55,7 +55,7 @@ def _entry() -> str:
 
 def _own(folder: Path) -> OdooPython:
     folder = folder.resolve()
-    return OdooPython(folder / "bin/python", (folder, Path(sys.base_prefix)))
+    return OdooPython(folder / "bin/python", (folder, Path(sys.base_prefix), Path(sys.base_prefix).resolve()))
 
 
 def _install(folder: Path) -> None:
@@ -69,10 +69,11 @@ def _chosen(name: str) -> OdooPython:
     if not (found := shutil.which(Path(name).expanduser())):
         raise CannotJudge(f"TELITI_ODOO_PYTHON is {name}, which is not a program.")
     try:
-        missing, folders = json.loads(subprocess.run([found, "-I", "-c", _PROBE], capture_output=True).stdout)
+        probe = subprocess.run([found, "-I", "-c", _PROBE], capture_output=True)
+        missing, executable, folders = json.loads(probe.stdout)
     except ValueError as error:
         raise CannotJudge(f"TELITI_ODOO_PYTHON is {name}, which is not a Python.") from error
     if missing:
         wanted = "pytest-odoo" if missing[0].startswith("pytest") else "Odoo's requirements.txt"
         raise CannotJudge(f"TELITI_ODOO_PYTHON is {name}, which lacks {missing[0]}: install {wanted} there.")
-    return OdooPython(Path(found).absolute(), tuple(path for path in map(Path, folders) if path.is_dir()))
+    return OdooPython(Path(executable), tuple(path for path in map(Path, folders) if path.is_dir()))

@@ -38,10 +38,21 @@ class OdooSource:
     root: Path
     """The folder that holds the package and whatever its links point to."""
 
+    @property
+    def own_addons_paths(self) -> tuple[Path, ...]:
+        """Without the folders that an odoo.conf adds."""
+        return tuple(
+            path for path in self.addons_paths if path in (self.package / "addons", self.package.parent / "addons")
+        )
+
 
 def odoo_source() -> OdooSource:
     """Return the Odoo to judge against, fetching one if the machine has none."""
-    return find_odoo() or _fetched(provide(ENTRY, _fetch))
+    if not (found := find_odoo()):
+        provide(ENTRY, _fetch)
+        found = find_odoo()
+    assert found
+    return found
 
 
 def find_odoo() -> OdooSource | None:
@@ -54,7 +65,7 @@ def find_odoo() -> OdooSource | None:
     return _fetched(folder) if folder else None
 
 
-def _chosen(path: Path) -> OdooSource:
+def _chosen(path: Path) -> OdooSource | None:
     if path.is_file():
         return _configured(path)
     if package := _package_in(path):
@@ -62,7 +73,7 @@ def _chosen(path: Path) -> OdooSource:
     raise CannotJudge(f"TELITI_ODOO is {path}, which is not Odoo's source, its `odoo` folder or an odoo.conf.")
 
 
-def _configured(conf: Path) -> OdooSource:
+def _configured(conf: Path) -> OdooSource | None:
     """An odoo.conf names addons but not the package, which usually lies beside one of them."""
     parser = configparser.RawConfigParser()
     try:
@@ -73,7 +84,10 @@ def _configured(conf: Path) -> OdooSource:
     named = ((conf.parent / Path(name.strip()).expanduser()).resolve() for name in names if name.strip())
     paths = tuple(path for path in named if path.is_dir())
     package = next(filter(None, (_package_in(path.parent) for path in paths)), None) or _importable()
-    return _describe(package, paths) if package else _fetched(provide(ENTRY, _fetch), paths)
+    if package:
+        return _describe(package, paths)
+    folder = provided(ENTRY)
+    return _fetched(folder, paths) if folder else None
 
 
 def _package_in(folder: Path) -> Path | None:

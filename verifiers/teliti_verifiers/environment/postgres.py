@@ -18,6 +18,7 @@ from teliti_verifiers.errors import CannotJudge
 
 DATABASE, ROLE = "teliti", "odoo"
 OLDEST = 13
+OTHERWISE = "name the folder of its `initdb` in TELITI_POSTGRES"
 _SEARCH = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
 _SCHEMA = f"""
 CREATE ROLE {ROLE} LOGIN
@@ -44,10 +45,10 @@ class Postgres:
 def postgres() -> Postgres:
     """Return the PostgreSQL to use, installing the system's package if there is none."""
     if not (found := find_postgres()):
-        system.install("postgresql", "name the folder of its `initdb` in TELITI_POSTGRES")
+        system.install("postgresql", OTHERWISE)
         found = find_postgres()
     if not found:
-        raise CannotJudge("PostgreSQL's programs were not found: name the folder of its `initdb` in TELITI_POSTGRES.")
+        raise CannotJudge(f"PostgreSQL's programs were not found: {OTHERWISE}.")
     return found
 
 
@@ -102,7 +103,6 @@ class Cluster:
         self._data = data
         (data / "postmaster.pid").unlink(missing_ok=True)
         self.process = self._run(["postgres", "-k", str(self.socket), *(f"--{setting}" for setting in settings)], data)
-        self.process.stdin.close()  # type: ignore[union-attr]
         deadline = time.monotonic() + 120
         while not self.is_ready():
             if self.process.poll() is not None or time.monotonic() > deadline:
@@ -138,7 +138,7 @@ class Cluster:
                 + [binaries],
                 writable=[data, self.socket],
                 env={"PGDATA": str(data)},
-                refuses_root=True,
+                server=True,
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -4,10 +4,11 @@ import os
 import platform
 import re
 import shutil
+import signal
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,8 @@ class Sandbox:
             self._bwrap = require("bwrap", "bubblewrap", OPT_OUT)
             self._write_accounts()
 
-    def directory(self, name: str, copy_of: Path | None = None) -> Path:
-        """Make a folder that the sandbox's user owns."""
+    def directory(self, name: str | Path, copy_of: Path | None = None) -> Path:
+        """Make a folder that the sandbox's user owns. Only one at an absolute path outlasts the sandbox."""
         path = self.folder / name
         if copy_of:
             copy(copy_of, path)
@@ -63,26 +64,29 @@ class Sandbox:
         readable: Iterable[Path] = (),
         writable: Iterable[Path] = (),
         env: Mapping[str, str] | None = None,
-        refuses_root: bool = False,
+        server: bool = False,
         **streams: Any,
     ) -> Process:
-        """Start a command that sees the system's programs and these folders, at their usual paths."""
+        """Start a command that sees the system's programs and these folders, at their usual paths.
+
+        Even unconfined, a `server` does not run as root, and is ended by SIGQUIT so that it ends its own children.
+        """
         scratch = Path(tempfile.mkdtemp(prefix="tmp-", dir=self.folder))
         self.hand_over(scratch)
         home = "/tmp" if self.confined else str(scratch)
         variables = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8", "HOME": home, "TMPDIR": home}
         if self.confined:
             command = [*self._bubblewrap(scratch, readable, writable), *self._limits(), *command]
-        elif self._root and refuses_root:
+        elif server:
             # A change of user clears the death signal, so it is asked for afterwards.
-            command = [*_as_nobody(), *dying_with_parent(command)]
+            command = [*(_as_nobody() if self._root else []), *dying_with_parent(command, "QUIT")]
         else:
             command = dying_with_parent(command)
         streams.setdefault("stdin", subprocess.DEVNULL)
         process = subprocess.Popen(
             command, env={**variables, **(env or {})}, cwd=scratch, start_new_session=True, umask=0o022, **streams
         )
-        self._cleanup.callback(kill_group, process)
+        self._cleanup.callback(_quit if server and not self.confined else _kill, process)
         return process
 
     def check(self) -> None:
@@ -147,10 +151,24 @@ def open_sandbox(confined: bool = True) -> Iterator[Sandbox]:
 
 
 def copy(source: Path, target: Path) -> None:
-    """Copy a folder, with links kept as links. For thousands of small files `cp` is several times faster than Python."""
+    """Copy a folder, with links kept as links. For thousands of small files `cp` is faster than Python."""
     copied = subprocess.run(["cp", "-RP", source, target], capture_output=True, text=True, umask=0o022)
     if copied.returncode:
         raise CannotJudge(f"Could not copy {source}: {last_error(copied.stderr)}")
+
+
+def _quit(process: Process) -> None:
+    process.send_signal(signal.SIGQUIT)
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(10)
+    _kill(process)
+
+
+def _kill(process: Process) -> None:
+    kill_group(process)
+    if process.stdin:
+        with suppress(BrokenPipeError):
+            process.stdin.close()
 
 
 def _as_nobody() -> Command:

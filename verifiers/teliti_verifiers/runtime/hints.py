@@ -18,6 +18,9 @@ _HINTS = {
     r"(?i)(invalid|unknown) field|field .* (does not exist|not found)": (
         "Use a field that this model has in Odoo 19, and check that the file that defines it is imported."
     ),
+    r"declared in .* does not exist on": "Name a Many2one of the other model that points back to this one.",
+    r"Type of related field": "Give the related field the type of the field that its path ends at.",
+    r"unknown currency_field": "Add `currency_id = fields.Many2one('res.currency')` to the model.",
     r"AccessError": "Grant the user's group this right in security/ir.model.access.csv, and list that file.",
     r"Expected singleton": "The method was given several records: loop over `self`.",
     r"NotNullViolation": "Give the required field a value or a default.",

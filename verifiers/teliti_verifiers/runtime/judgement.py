@@ -1,5 +1,6 @@
 """From what happened in the sandbox to findings. Silence is never a pass: each step must report its own end."""
 
+import html
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -116,7 +117,7 @@ class _Run:
 
 def _rule_out_environment(run: _Run, stack: Stack) -> None:
     crash = run.last("crashed")
-    if not run.turn and not run.installed:
+    if not run.turn and not run.all("installed"):
         reason = _error(crash) if crash else run.transcript.last_error or f"status {run.transcript.status}"
         if run.transcript.exceeded:
             reason = f"it exceeded the cap on {run.transcript.exceeded}"
@@ -145,4 +146,5 @@ def _line(text: str) -> str:
     """One printable line, without the excerpt of XML that Odoo puts before what is wrong with a view."""
     text = re.sub(r"(?s)^(?:while parsing \S+\n)?Error while .{0,40} view near:\n\n.*?\n\n", "", text)
     text = text.partition("View error context:")[0]
+    text = html.unescape(re.sub(r"</?(?:b|tt|br/?|ul|li)>", " ", text))
     return "".join(filter(str.isprintable, " ".join(text.split())))[:500]

@@ -14,7 +14,7 @@ def check(subject: Subject) -> Outcome:
         stack = Stack.set_up()
         shipped = stack.ships(subject.path)
         if not shipped and any(
-            (folder / subject.name / "__manifest__.py").exists() for folder in stack.odoo.addons_paths
+            (folder / subject.name / "__manifest__.py").exists() for folder in stack.odoo.own_addons_paths
         ):
             message = f"Odoo has its own addon named {subject.name}, and would install that in place of this one."
             hint = "Rename the module's folder."

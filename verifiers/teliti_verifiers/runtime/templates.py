@@ -80,7 +80,7 @@ def _build(stack: Stack, wanted: frozenset[str], parent: Template | None, confin
 def _fingerprint(stack: Stack) -> str:
     """Changes with whatever shapes a database: PostgreSQL, the Python, and any file of Odoo that is installed."""
     odoo = stack.odoo
-    folders = {odoo.package, *(path for path in odoo.addons_paths if not path.is_relative_to(odoo.package))}
+    folders = {odoo.package, *(path for path in odoo.own_addons_paths if not path.is_relative_to(odoo.package))}
     files = []
     if (odoo.root / MARKER).exists():  # Teliti's own copy is never edited.
         folders.remove(odoo.package)

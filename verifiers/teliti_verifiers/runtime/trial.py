@@ -13,7 +13,7 @@ from typing import Any
 from teliti_verifiers.environment.libraries import OdooPython, odoo_python
 from teliti_verifiers.environment.odoo import OdooSource, odoo_source
 from teliti_verifiers.environment.postgres import DATABASE, ROLE, Cluster, Postgres, postgres
-from teliti_verifiers.environment.progress import last_error
+from teliti_verifiers.environment.progress import Command, last_error
 from teliti_verifiers.environment.sandbox import Process, Sandbox, copy
 from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.runtime.limits import Limit, watch
@@ -37,7 +37,7 @@ class Stack:
 
     def ships(self, addon: Path) -> bool:
         """Whether the addon is part of this Odoo, and so may be kept in a template."""
-        return any((folder / addon.name).resolve() == addon.resolve() for folder in self.odoo.addons_paths)
+        return any((folder / addon.name).resolve() == addon.resolve() for folder in self.odoo.own_addons_paths)
 
 
 @dataclass(frozen=True)
@@ -98,18 +98,20 @@ class Trial:
         return Transcript(list(filter(None, map(_parse, lines))), exceeded, odoo.returncode, self.last_error())
 
     def start_database(self, empty: bool = False) -> None:
-        if self._template and not empty:
+        if empty or not self._template:
+            self.cluster.create(data := self.sandbox.directory("cluster"))
+            self.cluster.start(data)
+            return
+        try:
             copy(self._template / "filestore", self._data / "filestore")
             self.sandbox.hand_over(self._data / "filestore")
-            data = self.sandbox.directory("cluster", self._template / "cluster")
-        else:
-            data = self.sandbox.directory("cluster")
-            self.cluster.create(data)
-        self.cluster.start(data)
+            self.cluster.start(self.sandbox.directory("cluster", self._template / "cluster"))
+        except CannotJudge as error:
+            raise CannotJudge(f"{error}. If the template is damaged, delete {self._template}.") from error
 
     def start_python(self, arguments: Sequence[str], **options: Any) -> Process:
         odoo, python = self.stack.odoo, self.stack.python
-        readable = [*python.folders, odoo.root, *odoo.addons_paths, self._code, self.addons, self.cluster.socket]
+        readable = [*python.folders, odoo.root, *odoo.own_addons_paths, self._code, self.addons, self.cluster.socket]
         writable = [self._data]
         (writable if self._for_template else readable).append(self._bytecode)
         env = {
@@ -121,7 +123,7 @@ class Trial:
         }
         with self._log.open("ab") as log:
             streams = {"stdin": subprocess.PIPE, "stdout": log, "stderr": log, **options}
-            command = [python.executable, "-s", *arguments]
+            command: Command = [python.executable, "-s", *arguments]
             return self.sandbox.start(command, readable=readable, writable=writable, env=env, **streams)
 
     def save(self, template: Path) -> None:
@@ -136,7 +138,7 @@ class Trial:
 
     def _configuration(self) -> str:
         options = {
-            "addons_path": ",".join(map(str, self.stack.odoo.addons_paths)),
+            "addons_path": ",".join(map(str, self.stack.odoo.own_addons_paths)),
             "data_dir": self._data,
             "db_host": self.cluster.socket,
             "db_name": DATABASE,
