@@ -67,7 +67,7 @@ class _Run:
             return self.finding("test-collection", f"The tests cannot be loaded: {_error(event)}", _hint(event), event)
         if self.turn != self.module.name:
             message = f"The dependency {self.turn} does not install: {_error(event)}"
-            return self.finding("dependency-install", message, f"Verify {self.turn} first.")
+            return self.finding("dependency-install", message, f"Run `teliti verify` on {self.turn} itself.")
         return self.finding("install-error", f"The install fails: {_error(event)}", _hint(event), event)
 
     def failures(self) -> Iterator[Finding]:
