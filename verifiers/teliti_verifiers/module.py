@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, Literal
 from teliti_verifiers.errors import CannotJudge
 
 if TYPE_CHECKING:
+    from teliti_verifiers.findings import Finding
     from teliti_verifiers.index import Addon, Index, Scope
 
 Need = Literal["manifest", "depends", "python", "data"]
+# Folders whose files Odoo finds by itself, or never reads.
+NOT_LOADED = ("static", "tests", "migrations", "upgrades", "node_modules", "__pycache__")
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,23 @@ class Subject:
         from teliti_verifiers.index import Addon
 
         return Addon(self.path)
+
+    @cached_property
+    def references(self) -> list[Finding]:
+        """What is wrong with the models and XML ids that the module names. Each finding belongs to one stage."""
+        from teliti_verifiers.stages.references import broken_references
+
+        return broken_references(self)
+
+    @cached_property
+    def unloaded(self) -> list[str]:
+        """The Python, XML and CSV files that neither an import nor the manifest reaches."""
+        loaded = {*self.addon.code["files"], *(file.name for file in self.addon.data_files), "__manifest__.py"}
+        files = []
+        for folder, subfolders, names in os.walk(self.path):
+            subfolders[:] = [name for name in subfolders if name not in NOT_LOADED and not name.startswith(".")]
+            files += [os.path.relpath(f"{folder}/{name}", self.path) for name in names]
+        return sorted(file for file in files if file.endswith((".py", ".xml", ".csv")) and file not in loaded)
 
     @property
     def depends(self) -> tuple[str, ...]:

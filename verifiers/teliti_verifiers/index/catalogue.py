@@ -1,5 +1,6 @@
 """Every addon that can be found, and the scopes that can be made of them."""
 
+import ast
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,7 +8,9 @@ from pathlib import Path
 
 from teliti_verifiers.environment.odoo import odoo_source
 from teliti_verifiers.index.addon import MANIFEST, Addon, core_addons
+from teliti_verifiers.index.classes import assignments
 from teliti_verifiers.index.code import read_base_model
+from teliti_verifiers.index.files import read_python
 from teliti_verifiers.index.models import Model
 from teliti_verifiers.index.scope import Scope
 from teliti_verifiers.index.store import remembered
@@ -44,6 +47,21 @@ class Index:
     @property
     def models(self) -> dict[str, Model]:
         return self.everything.models
+
+    @cached_property
+    def view_rules(self) -> dict[str, list[str]]:
+        """The sets of names that Odoo's own validation of views goes by."""
+
+        def read() -> tuple[dict[str, list[str]], list[str]]:
+            files = {"IGNORED_IN_EXPRESSION": "tools/view_validation.py", "TRANSLATED_ATTRS": "tools/translate.py"}
+            return {
+                name: sorted(ast.literal_eval(value))
+                for wanted, file in files.items()
+                for name, value, _ in assignments(read_python(self.source.package, file).body)
+                if name == wanted
+            }, list(files.values())
+
+        return remembered(self.source.package, "view-rules", read)
 
     def scope(self, depends: Iterable[str]) -> Scope:
         """Just these addons and their dependencies."""

@@ -41,6 +41,8 @@ class ModelClass(TypedDict):
     fields: dict[str, FieldDeclaration]
     members: dict[str, int]
     """The line of every name that the class binds."""
+    constraints: dict[str, str]
+    """The SQL of each `models.Constraint` and index."""
     opaque: bool
     """Whether it may have fields or methods that reading it does not show."""
 
@@ -101,7 +103,16 @@ def model_classes(tree: ast.Module, file: str) -> Iterator[ModelClass]:
 
 def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: dict[str, ModelClass]) -> ModelClass:
     declared = ModelClass(
-        name="", parents=[], kind="", file=file, line=node.lineno, settings={}, fields={}, members={}, opaque=False
+        name="",
+        parents=[],
+        kind="",
+        file=file,
+        line=node.lineno,
+        settings={},
+        fields={},
+        members={},
+        constraints={},
+        opaque=False,
     )
     for base in reversed(node.bases):
         if isinstance(base, ast.Name) and (mixin := local.get(base.id)):
@@ -121,13 +132,14 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
     constants = dict(constants)
     for name, value, line in assignments(node.body):
         declared["members"][name] = line
-        constants_value = literal(value, constants)
         if field := _field(name, value, line, constants):
             declared["fields"][name] = field
+        elif isinstance(value, ast.Call) and last_name(value.func) in TABLE_OBJECTS:
+            definition = literal(value.args[0], constants) if value.args else ""
+            declared["constraints"][name] = definition if isinstance(definition, str) else ""
         elif name.startswith("_"):
-            is_table_object = isinstance(value, ast.Call) and last_name(value.func) in TABLE_OBJECTS
-            declared["settings"][name] = DYNAMIC if is_table_object else constants_value
-        constants[name] = constants_value
+            declared["settings"][name] = literal(value, constants)
+        constants[name] = literal(value, constants)
     _identify(declared, node.name)
     return declared
 

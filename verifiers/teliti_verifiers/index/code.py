@@ -15,10 +15,12 @@ class Code(TypedDict):
     """The files that importing the addon runs."""
     classes: list[ModelClass]
     faults: list[Fault]
+    imports: list[tuple[str, str, int]]
+    """The dotted name, file and line of each absolute import that is sure to run."""
 
 
 def read_code(folder: Path, start: str = "__init__.py") -> Code:
-    code = Code(files=[], classes=[], faults=[])
+    code = Code(files=[], classes=[], faults=[], imports=[])
 
     def load(file: str) -> None:
         if file in code["files"]:
@@ -29,6 +31,7 @@ def read_code(folder: Path, start: str = "__init__.py") -> Code:
             for node in statements(tree.body):
                 for imported in _imported_files(folder, file, node):
                     load(imported)
+            code["imports"] += ((name, file, node.lineno) for node in tree.body for name in _absolute_imports(node))
             code["classes"] += model_classes(tree, file)
         except Unreadable as error:
             code["faults"].append(error.fault)
@@ -56,6 +59,12 @@ def python_file(folder: Path, parts: list[str]) -> str | None:
     """The file, relative to `folder`, of the module or package with this dotted path."""
     candidates = ["/".join([*parts, "__init__.py"]), *(["/".join(parts) + ".py"] if parts else [])]
     return next((file for file in candidates if os.path.isfile(f"{folder}/{file}")), None)  # noqa: PTH113
+
+
+def _absolute_imports(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.ImportFrom) and not node.level:
+        return [f"{node.module}.{alias.name}" for alias in node.names]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
 
 
 def _imported_files(folder: Path, file: str, node: ast.stmt) -> Iterator[str]:

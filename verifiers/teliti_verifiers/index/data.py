@@ -19,23 +19,20 @@ class Data(TypedDict):
     menus: list[dict[str, Any]]
     access: list[dict[str, Any]]
     """Each entry of these three has an `id` and only the values that its record sets: it may update another."""
-    dynamic: bool
-    """Whether the addon also makes ids by running code."""
 
 
 def read_data(files: Iterable[DataFile]) -> Data:
-    data = Data(ids={}, demo_ids={}, views=[], menus=[], access=[], dynamic=False)
+    data = Data(ids={}, demo_ids={}, views=[], menus=[], access=[])
     for file in files:
         for record in file.records:
             if record.tag in ("function", "delete"):
-                data["dynamic"] |= record.tag == "function" and not file.demo
                 continue
             if record.id:
                 data["demo_ids" if file.demo else "ids"][record.id] = record.model
             if file.demo:
                 continue
             if record.model == "ir.ui.view":
-                data["views"].append(_view(record))
+                data["views"].append(view_entry(record))
             elif record.model == "ir.ui.menu":
                 data["menus"].append(_menu(record))
             elif record.model == "ir.model.access":
@@ -65,8 +62,8 @@ def entry_id(record: Record) -> str:
     return record.id or f"{record.file}:{record.line}"
 
 
-def _view(record: Record) -> dict[str, Any]:
-    view: dict[str, Any] = {name: record.text(name) for name in ("model", "type", "mode") if record.text(name)}
+def view_entry(record: Record) -> dict[str, Any]:
+    view: dict[str, Any] = {name: record.text(name) for name in ("model", "type", "mode", "key") if record.text(name)}
     if "inherit_id" in record.values:
         view["parent"] = record.ref("inherit_id")
     if "active" in record.values:

@@ -2,7 +2,7 @@
 
 import copy
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lxml import etree
@@ -13,7 +13,7 @@ POSITIONS = ("inside", "after", "before", "replace", "attributes")
 EXPRESSIONS = ("readonly", "required", "invisible", "column_invisible", "t-if", "t-elif")
 
 
-@dataclass
+@dataclass(eq=False)
 class Mismatch(Exception):
     """A spec that cannot be applied."""
 
@@ -21,6 +21,17 @@ class Mismatch(Exception):
     spec: Element
     message: str
     hint: str = ""
+    arch: Element | None = None
+    """The arch as the spec met it. Only a trace's first mismatch keeps it."""
+
+
+@dataclass
+class Trace:
+    """What happened while specs were applied."""
+
+    mismatches: list[Mismatch] = field(default_factory=list)
+    changes: dict[tuple[Element, str], Element] = field(default_factory=dict)
+    """The `<attribute>` that set each attribute of a node."""
 
 
 def _hasclass(context: Any, *classes: str) -> bool:
@@ -45,19 +56,19 @@ def locate(arch: Element, spec: Element) -> Element | None:
     return found[0] if found else None
 
 
-def apply(arch: Element, specs: Element, mismatches: list[Mismatch] | None = None) -> Element:
+def apply(arch: Element, specs: Element, trace: Trace | None = None) -> Element:
     """Change `arch` and return its root, which may be new. `specs` is used up, and what fails is passed over."""
-    queue = deque([specs])
+    queue, trace = deque([specs]), trace or Trace()
     while queue:
         spec = queue.popleft()
         if spec.tag == "data":
             queue.extend(spec.iterchildren(etree.Element))
             continue
         try:
-            arch = _apply(arch, spec)
+            arch = _apply(arch, spec, trace)
         except Mismatch as mismatch:
-            if mismatches is not None:
-                mismatches.append(mismatch)
+            mismatch.arch = copy.deepcopy(arch) if not trace.mismatches else None
+            trace.mismatches.append(mismatch)
     return arch
 
 
@@ -70,7 +81,7 @@ def _require(arch: Element, spec: Element) -> Element:
     return node
 
 
-def _apply(arch: Element, spec: Element) -> Element:
+def _apply(arch: Element, spec: Element, trace: Trace) -> Element:
     node = _require(arch, spec)
     position, mode, parent = spec.get("position", "inside"), spec.get("mode", "outer"), node.getparent()
     if position not in POSITIONS:
@@ -79,6 +90,7 @@ def _apply(arch: Element, spec: Element) -> Element:
     if position == "attributes":
         for change in spec.iter("attribute"):
             _set_attribute(node, change)
+            trace.changes[node, change.attrib["name"]] = change
         return arch
     if position == "replace" and mode not in ("inner", "outer"):
         raise Mismatch("xpath-position", spec, f"There is no mode {mode!r}.", "Use inner or outer.")

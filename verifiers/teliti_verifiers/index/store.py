@@ -38,7 +38,7 @@ def remembered(folder: Path, kind: str, read: Callable[[], tuple[T, Iterable[str
 @cache
 def _format() -> str:
     """The format's version is the text of the readers, so a change to one cannot meet an old entry."""
-    readers = ("addon", "classes", "code", "data", "files", "records", "store")
+    readers = ("addon", "catalogue", "classes", "code", "data", "exports", "files", "records", "store")
     return _digest(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in readers))
 
 

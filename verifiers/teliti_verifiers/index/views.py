@@ -22,6 +22,7 @@ class View:
     mode: str = ""
     priority: int = 16
     active: bool = True
+    key: str = ""
     root: str = ""
     source: str = "<data/>"
 
@@ -87,9 +88,9 @@ class Views(Mapping[str, View]):
             queue.extend(child for child in children if child.primary and child in lineage)
         return sequence
 
-    def arch(self, xml_id: str) -> Element:
+    def arch(self, xml_id: str, without: View | None = None) -> Element:
         """A fresh copy of the combined arch. Raises `KeyError` if the view or an ancestor is not in scope."""
-        sequence = self.sequence(xml_id)
+        sequence = [view for view in self.sequence(xml_id) if view is not without]
         if not sequence:
             raise KeyError(xml_id)
         arch = sequence[0].own_arch()

@@ -1,0 +1,162 @@
+"""Check the nodes of a view's arch against its model, as Odoo does when it saves the view."""
+
+import ast
+import copy
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from lxml import etree
+
+from teliti_verifiers.index import Model
+from teliti_verifiers.index.files import Element, parse_expression
+from teliti_verifiers.index.records import INTERPOLATION
+from teliti_verifiers.stages.domains import check_domain
+from teliti_verifiers.stages.examination import Examination, Place
+from teliti_verifiers.stages.tags import check_attribute, check_tag
+
+SUBVIEWS = ("form", "list", "graph", "kanban", "calendar")
+MODIFIERS = ("invisible", "column_invisible", "readonly", "required")
+DATE_ATTRIBUTES = ("date_start", "date_stop", "date_delay", "color", "all_day")
+
+Locate = Callable[[Element, str], Place | None]
+"""Where the module wrote a node, or one attribute of it. None for what other addons wrote."""
+
+
+@dataclass
+class Level:
+    """A view, or a sub-view of one of its fields."""
+
+    root: Element
+    model: Model
+    parent: "Level | None" = None
+
+    def names(self) -> set[str | None]:
+        return {node.get(key) for node in self.root.iter("field", "button") for key in ("name", "id")}
+
+
+class ArchCheck:
+    def __init__(self, exam: Examination, locate: Locate) -> None:
+        self.exam, self.locate = exam, locate
+
+    def view(self, level: Level) -> None:
+        pending = [level.root]
+        while pending:
+            node = pending.pop()
+            if place := self.locate(node, ""):
+                check_tag(self.exam, node, level.model, place)
+                self._names(node, level, place)
+            for name, value in node.items():
+                if place := self.locate(node, name):
+                    check_attribute(self.exam, node, name, str(level.root.tag), place)
+                    self._attribute(node, name, INTERPOLATION.sub("0", value), level, place)
+            field = level.model.fields.get(node.get("name", "")) if node.tag in ("field", "groupby") else None
+            comodel = self.exam.subject.scope.models.get(field.comodel) if field else None
+            if node.tag == "groupby" and node is not level.root:
+                if comodel:
+                    self.view(Level(node, comodel, level))
+                continue
+            for child in reversed(list(node.iterchildren(etree.Element))):
+                if node.tag != "field" or child.tag not in (*SUBVIEWS, "tree"):
+                    pending.append(child)
+                elif child.tag == "tree":
+                    if place := self.locate(child, ""):
+                        self.exam.error("view-type", place, "Odoo 19 has no <tree> view.", "Write <list>.")
+                elif comodel:
+                    self.view(Level(child, comodel, level))
+
+    def _names(self, node: Element, level: Level, place: Place) -> None:
+        model, name = level.model, node.get("name", "")
+        if node.tag in ("field", "groupby") and name and node is not level.root:
+            self._field(model, name, place, "the view")
+        elif node.tag == "calendar":
+            for attribute in filter(node.get, DATE_ATTRIBUTES):
+                self._field(model, node.attrib[attribute].partition(".")[0], place, attribute)
+        elif node.tag == "filter" and node.get("date"):
+            self._field(model, node.attrib["date"], place, "the filter")
+        elif node.tag == "label" and (target := node.get("for")) and target not in level.names():
+            message = f"The label is for {target!r}, which is not in the view."
+            self.exam.error("label-target", place, message, "Add that field, or name one that is shown.")
+
+    def _field(self, model: Model, name: str, place: Place, use: str) -> None:
+        # An override of fields_get may offer views more fields than the model has.
+        if name not in model.fields and not any(
+            "fields_get" in each["members"] and addon not in self.exam.subject.index.core
+            for addon, each in model.layers
+        ):
+            self.exam.unknown_field(model, name, place, use)
+
+    def _attribute(self, node: Element, name: str, text: str, level: Level, place: Place) -> None:
+        is_domain = name in ("domain", "filter_domain") and node.tag in ("field", "filter")
+        if not (is_domain or name in (*MODIFIERS, "context") or name.startswith("decoration-")):
+            return
+        if text.strip().lower() in ("", "true", "false"):
+            return
+        tree = parse_expression(f"({text})" if is_domain else text)
+        if tree is None or (name == "context" and not isinstance(tree, ast.Dict)):
+            kind = "dictionary" if name == "context" else "expression"
+            self.exam.error("expression-syntax", place, f"{name}={text!r} is no Python {kind}.", "Correct the syntax.")
+            return
+        if name != "filter_domain":
+            self._values(tree, level, place, name)
+        if is_domain:
+            self._domain(node, name, tree, level.model, place)
+        elif name == "context" and isinstance(tree, ast.Dict):
+            for key, value in zip(tree.keys, tree.values, strict=True):
+                if getattr(key, "value", None) == "group_by" and isinstance(value, ast.Constant):
+                    self._field(level.model, str(value.value).partition(":")[0], place, "group_by")
+
+    def _domain(self, node: Element, name: str, tree: ast.expr, model: Model, place: Place) -> None:
+        searched: Model | None = model
+        if node.tag == "field" and name == "domain":
+            field = model.fields.get(node.get("name", ""))
+            searched = self.exam.subject.scope.models.get(field.comodel) if field else None
+            if field and field.type and "2" not in field.type:
+                message = f"{field.name} is not relational, so it takes no domain."
+                self.exam.error("field-not-relational", place, message, "Remove the domain.")
+        if searched:
+            check_domain(self.exam, searched, tree, place, f"the {name}")
+
+    def _values(self, tree: ast.AST, level: Level, place: Place, use: str) -> None:
+        """The names in an expression are fields of the record, or of `parent`."""
+        ignored = {*self.exam.subject.index.view_rules["IGNORED_IN_EXPRESSION"], "true", "false", "parent"}
+        for node in ast.walk(tree):
+            match node:
+                case ast.Attribute(value=ast.Name(id="parent"), attr=name) if level.parent and name != "parent":
+                    self._field(level.parent.model, name, place, use)
+                case ast.Name(id=name) if name not in ignored and name not in level.model.fields:
+                    if not any(each.get("id") == name for each in level.root.iter("field")):
+                        self._field(level.model, name, place, use)
+
+
+@cache
+def schema(path: Path) -> etree.RelaxNG | None:
+    return etree.RelaxNG(etree.parse(path)) if path.is_file() else None
+
+
+def schema_fault(rules: etree.RelaxNG | None, root: Element) -> tuple[int, str] | None:
+    """The line and words of the most telling complaint. libxml2 also complains of every ancestor."""
+    if rules is None or rules.validate(root):
+        return None
+    errors = list(rules.error_log)
+    telling = [
+        error
+        for error in errors
+        if re.match("Invalid attribute|Did not expect|Element .* failed to validate attr", error.message)
+    ]
+    error = (telling or errors)[0]
+    return error.line, error.message
+
+
+def view_schema_fault(exam: Examination, arch: Element) -> tuple[int, str] | None:
+    if not re.fullmatch(r"\w+", str(arch.tag)):
+        return None
+    # Odoo has taken these parts out by the time it applies the schema.
+    arch = copy.deepcopy(arch)
+    for path in (*(f".//field/{tag}" for tag in SUBVIEWS), "searchpanel", "groupby/*"):
+        for node in arch.findall(path):
+            if (parent := node.getparent()) is not None:
+                parent.remove(node)
+    return schema_fault(schema(exam.subject.index.core["base"].path / f"rng/{arch.tag!s}_view.rng"), arch)

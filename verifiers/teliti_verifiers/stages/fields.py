@@ -1,0 +1,119 @@
+"""Check a field's declaration as the ORM does when it sets the field up."""
+
+from teliti_verifiers.index import Field
+from teliti_verifiers.index.classes import FieldDeclaration
+from teliti_verifiers.index.models import RELATIONAL
+from teliti_verifiers.stages.examination import Examination, Place
+
+IGNORED_ARGUMENTS = {
+    "states": "Use readonly, required or invisible expressions in the view.",
+    "track_visibility": "Use tracking=True.",
+    "auto_join": "Use bypass_search_access.",
+}
+POSTGRES_NAME_LENGTH = 63
+
+
+def check_field(exam: Examination, field: Field, declared: FieldDeclaration, place: Place) -> None:
+    """`field` is the merged result, and `declared` what this class says."""
+    args, model = declared["args"], field.model
+    if not declared["type"] or declared["type"] != field.type or "**" in field.args:
+        return
+    for name, hint in IGNORED_ARGUMENTS.items():
+        if name in args:
+            exam.warning("argument-ignored", place, f"{name}= has no effect in Odoo 19.", hint)
+    for role in ("compute", "inverse", "search", *(["selection"] if field.type == "selection" else [])):
+        if role in args and field.text(role):
+            exam.unknown_method(model, field.text(role), place, f"the {role} of {field.name}")
+    if field.type == "monetary":
+        currency = field.text("currency_field") or "currency_id"
+        if not model.fields.keys() & {currency, "x_currency_id"} and model.complete:
+            message = f"The Monetary field {field.name} needs a currency, and {model.name} has no {currency}."
+            exam.error("currency-missing", place, message, f'Add `{currency} = fields.Many2one("res.currency")`.')
+    if field.args.get("related"):
+        target = (
+            exam.path(model, field.text("related"), place, f"related of {field.name}")
+            if field.text("related")
+            else None
+        )
+        if target and target.type and target.type != field.type:
+            message = f"{field.name} is {field.type}, but {field.text('related')} is {target.type}."
+            exam.error("related-type", place, message, f"Declare it as fields.{target.type.capitalize()}.")
+    elif field.type == "selection":
+        _selection(exam, field, declared, place)
+    elif field.type in RELATIONAL:
+        _relation(exam, field, place)
+
+
+def _selection(exam: Examination, field: Field, declared: FieldDeclaration, place: Place) -> None:
+    args = declared["args"]
+    choices, added = args.get("selection"), args.get("selection_add")
+    if "selection" not in field.args and field.model.complete:
+        exam.error("selection-invalid", place, f"{field.name} has no choices.", 'Pass [("value", "Label"), ...].')
+    elif isinstance(choices, list) and any(
+        isinstance(pair, str) or (isinstance(pair, list) and (len(pair) != 2 or isinstance(pair[0], int)))
+        for pair in choices
+    ):
+        message = f"The choices of {field.name} are not pairs of strings."
+        exam.error("selection-invalid", place, message, 'Write [("value", "Label"), ...].')
+    elif "default" in args:
+        exam.choice(field, args["default"], place, "the default")
+    if isinstance(added, list) and field.required and "ondelete" not in args:
+        earlier = [
+            pair[0]
+            for _, layer in field.model.layers
+            if (other := layer["fields"].get(field.name)) and other is not declared
+            for key in ("selection", "selection_add")
+            for pair in other["args"].get(key) or ()
+            if isinstance(pair, list) and pair
+        ]
+        if new := [pair[0] for pair in added if isinstance(pair, list) and pair and pair[0] not in earlier]:
+            message = f"{field.name} is required, so each added choice needs an ondelete policy."
+            exam.error("selection-ondelete", place, message, f"Add ondelete={{{new[0]!r}: 'cascade'}}.")
+
+
+def _relation(exam: Examination, field: Field, place: Place) -> None:
+    model, comodel = field.model, exam.subject.scope.models.get(field.comodel)
+    if "comodel_name" not in field.args and model.complete and field.stored:
+        exam.error("comodel-missing", place, f"{field.name} names no model to link to.", "Pass the model's name first.")
+    if comodel is None:
+        return
+    if field.type == "one2many" and field.text("inverse_name"):
+        exam.path(comodel, field.text("inverse_name"), place, f"the inverse of {field.name}")
+    elif field.type == "one2many" and field.stored and "inverse_name" not in field.args:
+        message = f"The One2many {field.name} names no inverse field."
+        exam.error("inverse-missing", place, message, f"Pass the name of the Many2one of {comodel.name} to this model.")
+    elif field.type == "many2one":
+        if field.required and field.text("ondelete") == "set null":
+            message = f"{field.name} is required, so it cannot be set to null."
+            exam.error("ondelete-invalid", place, message, "Use ondelete='restrict' or 'cascade'.")
+        if field.stored and comodel.transient and not model.transient:
+            message = f"An ordinary model cannot have a Many2one to the transient {comodel.name}."
+            exam.error("link-to-transient", place, message, "Link from the transient model instead.")
+    elif field.type == "many2many" and field.stored and not field.args.get("relation"):
+        _implicit_table(exam, field, place)
+    if isinstance(domain := field.args.get("domain"), list):
+        for leaf in domain:
+            if isinstance(leaf, list) and len(leaf) == 3 and isinstance(leaf[0], str):
+                exam.path(comodel, leaf[0], place, f"the domain of {field.name}")
+
+
+def _implicit_table(exam: Examination, field: Field, place: Place) -> None:
+    model, comodel = field.model, exam.subject.scope.models[field.comodel]
+    tables = sorted(str(each.setting("_table") or each.name.replace(".", "_")) for each in (model, comodel))
+    twins = [
+        other.name
+        for other in model.fields.values()
+        if other.type == "many2many"
+        and other.comodel == field.comodel
+        and other.stored
+        and not any(other.args.get(name) for name in ("relation", "column1", "column2", "related"))
+    ]
+    if model is comodel:
+        problem = "links the model to itself"
+    elif len(f"{tables[0]}_{tables[1]}_rel") > POSTGRES_NAME_LENGTH:
+        problem = "would get a table name that is too long"
+    elif field.name in twins[1:]:
+        problem = f"would share its table with {twins[0]}"
+    else:
+        return
+    exam.error("many2many-table", place, f"{field.name} {problem}.", "Give it its own relation, column1 and column2.")

@@ -1,0 +1,54 @@
+"""Hints that name the fix: Odoo 19's spelling, or the nearest name that exists."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# Odoo's source does not say what a name used to be, so these are typed. None of them decides a verdict.
+REPLACED = {
+    "tree": "list",
+    "groups_id": "group_ids",
+    "users": "user_ids",
+    "category_id": "privilege_id",
+    "tax_id": "tax_ids",
+    "taxes_id": "tax_ids",
+    "product_uom": "product_uom_id",
+    "mobile": "phone",
+    "detailed_type": "type",
+    "quantity_done": "quantity",
+    "move_ids_without_package": "move_ids",
+    "report_template": "report_template_ids",
+    "hr.contract": "hr.version",
+    "mail.channel": "discuss.channel",
+    "stock.quant.package": "stock.package",
+    "hr_contract": "hr",
+    "web_editor": "html_editor",
+    "Warning": "UserError",
+    "SavepointCase": "TransactionCase",
+    "String": "Char",
+}
+REMOVED = {
+    "multi": "Remove the decorator: every method takes a recordset.",
+    "one": "Remove the decorator, and loop over self.",
+    "returns": "Remove the decorator.",
+    "numbercall": "Remove it: a cron runs for as long as it is active.",
+    "doall": "Remove it.",
+    "active_id": "Use `id`, or context.get('active_id').",
+    "user_has_groups": "Use self.env.user.has_groups().",
+    "name_get": "Use display_name, and compute it in _compute_display_name.",
+    "get_module_resource": "Use odoo.tools.file_path.",
+    "NewId": "Use odoo.api.NewId.",
+}
+
+
+def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:
+    known = set(names)
+    if REPLACED.get(name) in known:
+        return f"Odoo 19 calls it {REPLACED[name]!r}."
+    if name in REMOVED:
+        return REMOVED[name]
+    close = get_close_matches(name[:200], sorted(known - {name}), n=1, cutoff=0.65)
+    return f"Did you mean {close[0]!r}?" if close else otherwise
+
+
+def depend_on(addon: str) -> str:
+    return f"Add {addon!r} to depends in __manifest__.py."

@@ -1,0 +1,194 @@
+"""Resolve every model and XML id that a module names, once, and give each fault to the stage that owns it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from lxml import etree
+
+from teliti_verifiers.findings import Finding
+from teliti_verifiers.index.records import INTERPOLATION, DataFile, Record, qualified
+from teliti_verifiers.module import Subject
+from teliti_verifiers.stages.examination import Examination, Place
+from teliti_verifiers.stages.hints import depend_on, nearest
+
+SECURITY_MODELS = ("ir.model.access", "ir.rule", "res.groups", "res.groups.privilege")
+MODEL_NAME_FIELDS = {"ir.ui.view": "model", "ir.actions.act_window": "res_model", "ir.actions.report": "model"}
+
+
+def stage_of(model: str) -> str:
+    """The stage that checks this model's records."""
+    return "security" if model in SECURITY_MODELS else "view"
+
+
+def broken_references(subject: Subject) -> list[Finding]:
+    if subject.obstacle("manifest", "depends", "python"):
+        return []
+    references = _References(subject)
+    references.check_code()
+    references.check_data()
+    return references.findings
+
+
+class _References(Examination):
+    """Its `stage` moves with the use that is being checked."""
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject, "model")
+        self.scope, self.name = subject.scope, subject.name
+        self.records = [(file, record) for file in subject.addon.data_files for record in file.records]
+        self.pending: dict[str, Record] = {}
+        """The module's own ids that have not been loaded yet."""
+
+    def check_code(self) -> None:
+        defined = {each["name"] for each in self.subject.addon.code["classes"] if each["name"] not in each["parents"]}
+        for declared in self.subject.addon.code["classes"]:
+            file = declared["file"]
+            inherits = declared["settings"].get("_inherits")
+            delegates = (
+                [name for name, link in inherits.items() if link is not True] if isinstance(inherits, dict) else []
+            )
+            for parent in (*declared["parents"], *delegates):
+                place = Place(file, declared["members"].get("_inherit", declared["line"]))
+                self.model(parent, place, "model")
+                if parent in defined and not self._defined_before(parent, declared["file"], declared["line"]):
+                    message = f"{parent} is inherited before the class that defines it has been imported."
+                    if parent not in delegates:
+                        self.error("model-order", place, message, "Import or define that class first.")
+            for field in declared["fields"].values():
+                if isinstance(comodel := field["args"].get("comodel_name"), str) and field["type"]:
+                    self.model(comodel, Place(file, field["line"]), "model", lenient=declared["kind"] == "abstract")
+
+    def _defined_before(self, name: str, file: str, line: int) -> bool:
+        self.stage = "model"
+        addon, first = self.scope.models[name].classes[0]
+        classes = self.subject.addon.code["classes"]
+        heir = next(each for each in classes if (each["file"], each["line"]) == (file, line))
+        return addon != self.name or (name not in first["parents"] and classes.index(first) <= classes.index(heir))
+
+    def check_data(self) -> None:
+        for _, record in reversed(self.records):
+            if record.id.startswith(f"{self.name}.") and record.tag != "delete":
+                self.pending[record.id] = record
+        for file, record in self.records:
+            start, stage = len(self.findings), stage_of(record.model)
+            place = Place(record.file, record.line)
+            self.model(record.model, Place(file.name, 1) if file.rows else place, stage)
+            if name := record.text(MODEL_NAME_FIELDS.get(record.model, "")):
+                self.model(name, Place(file.name, record.values[MODEL_NAME_FIELDS[record.model]].line), stage)
+            if record.element is None or record.element.get("forcecreate", "1").lower() not in ("0", "false"):
+                for xml_id, line, owner in self._ids(record):
+                    self.xml_id(xml_id, Place(file.name, line), owner or stage, file.demo)
+            self.pending.pop(record.id, None)
+            self._templates(record)
+            if file.demo:
+                self.soften(start)
+
+    def _ids(self, record: Record) -> Iterator[tuple[str, int, str]]:
+        if record.id and not record.id.startswith(f"{self.name}.") and record.tag in ("record", "template"):
+            if record.element is not None and "forcecreate" not in record.element.attrib:
+                yield record.id, record.line, ""
+        for name, value in record.values.items():
+            owner = "xpath" if (record.model, name) == ("ir.ui.view", "inherit_id") else ""
+            yield from ((ref, value.line, owner) for ref in value.refs)
+            if value.element is not None and (
+                record.tag == "template" or value.element.get("type") in ("xml", "html") or name == "arch"
+            ):
+                for node in value.element.iter(etree.Element):
+                    for ref in INTERPOLATION.findall(" ".join([*node.values(), node.text or ""])):
+                        yield qualified(ref, self.name), node.sourceline or value.line, ""
+
+    def _templates(self, record: Record) -> None:
+        """Templates are looked up when they are rendered, so load order does not matter."""
+        names = []
+        if record.tag == "template" and record.element is not None:
+            names = [(node.attrib["t-call"], node.sourceline or 1) for node in record.element.iterfind(".//*[@t-call]")]
+        elif record.model == "ir.actions.report" and record.text("report_type") in ("", "qweb-pdf", "qweb-html"):
+            names = [(record.text("report_name"), record.line)]
+        for name, line in names:
+            if re.fullmatch(r"\w+\.\w+", name) and name not in self._template_keys and self.first(name):
+                known = self.subject.index.find(name.partition(".")[0])
+                self.stage, place = "view", Place(record.file, line)
+                if known and known.name not in self.scope.addons and name in known.data["ids"]:
+                    self.warning("template-unknown", place, f"{name} is outside depends.", depend_on(known.name))
+                elif not self.subject.obstacle("data"):
+                    hint = self._unlisted(name) or nearest(name, self._template_keys, "Define it with <template>.")
+                    self.error("template-unknown", place, f"There is no template {name}.", hint)
+
+    @cached_property
+    def _template_keys(self) -> set[str]:
+        views = self.scope.views
+        return {*views, *(view.key for view in views.values()), *self.subject.addon.data["demo_ids"]}
+
+    def model(self, name: str, place: Place, stage: str, lenient: bool = False) -> None:
+        model = self.scope.models.get(name)
+        if model and any(name not in each["parents"] for _, each in model.classes):
+            if not any(addon in self.scope.declared and name not in each["parents"] for addon, each in model.classes):
+                self._undeclared(model.addon, f"The model {name}", place)
+            return
+        elsewhere = self.subject.index.models.get(name)
+        if lenient or not name:
+            return
+        if elsewhere and elsewhere.addon not in self.scope.addons:
+            self._undeclared(elsewhere.addon, f"The model {name}", place)
+        elif self.first(name.replace(".", "_")):
+            self.stage = stage
+            hint = self._unimported(name) or nearest(name, self.scope.models, "Define it, or depend on its module.")
+            self.error("model-unknown", place, f"There is no model {name!r}.", hint)
+
+    def xml_id(self, xml_id: str, place: Place, stage: str, demo: bool) -> None:
+        addon, _, name = xml_id.partition(".")
+        self.stage = stage
+        if later := self.pending.get(xml_id):
+            if self.first(place.file, later.file):
+                self.stage = stage if stage == "security" or later.file == place.file else "manifest"
+                hint = f"List {later.file} before {place.file} in the manifest's data."
+                hint = f"Move the record of line {later.line} above this one." if later.file == place.file else hint
+                self.error("load-order", place, f"{xml_id} is used before {later.file} defines it.", hint)
+        elif addon not in self.scope.addons and self.subject.index.find(addon) and xml_id not in self.scope.xml_ids:
+            self._undeclared(addon, xml_id, place)
+        elif self.scope.model_of(xml_id) is not None:
+            if addon in self.scope.addons:
+                self._undeclared(addon, xml_id, place)
+        elif any(xml_id in each.data["demo_ids"] for each in self.scope.addons.values()):
+            if not demo:
+                message = f"{xml_id} is demo data, which a real database does not have."
+                self.error("id-unknown", place, message, "Refer to a record of `data`.")
+        elif not (addon == self.name and self.subject.obstacle("data")) and self.first(name.removeprefix("model_")):
+            if self._made_by_code(xml_id):
+                return
+            same_name = [each for each in self.scope.xml_ids if each.partition(".")[2] == name]
+            hint = self._unlisted(xml_id) or self._unimported(name.removeprefix("model_"))
+            siblings = (each for each in self.scope.xml_ids if each.startswith(f"{addon}."))
+            hint = hint or (f"Did you mean {same_name[0]!r}?" if same_name else nearest(xml_id, siblings))
+            self.error("id-unknown", place, f"There is no record with the XML id {xml_id}.", hint or "Define it first.")
+
+    def _made_by_code(self, xml_id: str) -> bool:
+        """Hooks and `<function>` can register ids, and then the name is in the addon's text."""
+        name, _, local = xml_id.partition(".")
+        if not (addon := self.scope.addons.get(name)):
+            return False
+        quoted = re.compile(rf"""['"](?:{re.escape(name)}\.)?{re.escape(local)}['"]""".encode())
+        files = [*addon.code["files"], *(["data/base_data.sql"] if name == "base" else [])]
+        texts = ((addon.path / file).read_bytes() for file in files)
+        return any(re.search(rb"ir[._]model[._]data|_load_records", text) and quoted.search(text) for text in texts)
+
+    def _undeclared(self, addon: str, what: str, place: Place) -> None:
+        if addon not in self.scope.declared and self.first("depends", addon):
+            self.stage = "dependency"
+            if addon in self.scope.addons:
+                message = f"{what} comes from {addon}, which is there only because it installs itself."
+                self.warning("dependency-implicit", place, message, depend_on(addon))
+            else:
+                message = f"{what} comes from {addon}, which the module does not depend on."
+                self.error("dependency-undeclared", place, message, depend_on(addon))
+
+    def _unimported(self, name: str) -> str:
+        classes = (each for each in self.unloaded_classes if name in (each["name"], each["name"].replace(".", "_")))
+        return next((f"{each['file']} is never imported: import it in __init__.py." for each in classes), "")
+
+    def _unlisted(self, xml_id: str) -> str:
+        for name in self.subject.unloaded:
+            if any(record.id == xml_id for record in DataFile(self.subject.path, name).records):
+                return f"{name} defines it: list that file in the manifest's data."
+        return ""
