@@ -44,7 +44,7 @@ def test_a_module_is_confined(addon, runtime, tmp_path, monkeypatch):
                     self.assertFalse(os.path.exists(path), path)
             def test_writing(self):
                 import odoo, sys
-                for folder in ("/", "/dev", os.path.dirname(__file__), odoo.__path__[0], sys.prefix, sys.pycache_prefix):
+                for folder in ("/", "/dev", os.path.dirname(__file__), *odoo.__path__, sys.prefix, sys.pycache_prefix):
                     self.assertFalse(os.access(folder, os.W_OK), folder)
             def test_privileges(self):
                 status = dict(line.split(":\\t", 1) for line in open("/proc/self/status").read().splitlines())

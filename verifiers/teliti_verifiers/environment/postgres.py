@@ -20,7 +20,7 @@ DATABASE, ROLE = "teliti", "odoo"
 OLDEST = 13
 OTHERWISE = "name the folder of its `initdb` in TELITI_POSTGRES"
 _SEARCH = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin")
-_SCHEMA = f"""
+_ONE_DATABASE = f"""
 CREATE ROLE {ROLE} LOGIN
 CREATE DATABASE {DATABASE} OWNER {ROLE}
 REVOKE ALL ON DATABASE postgres FROM PUBLIC
@@ -30,8 +30,9 @@ UPDATE pg_database SET datistemplate = false
 DROP DATABASE template0
 DROP DATABASE template1
 """
+_ANY_DATABASE = f"CREATE ROLE {ROLE} LOGIN CREATEDB\n"
 # No line admits the superuser, so nothing that connects can become one.
-_ACCESS = f"local {DATABASE},postgres {ROLE} trust\n"
+_ACCESS = f"local all {ROLE} trust\n"
 _SETTINGS = ("listen_addresses=", "port=5432", "jit=off", "min_wal_size=2MB", "max_wal_size=256MB", "timezone=UTC")
 _DISPOSABLE = ("fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off")
 
@@ -85,13 +86,16 @@ class Cluster:
         self._sandbox = sandbox
         self._log = sandbox.folder / "postgres.log"
 
-    def create(self, data: Path) -> None:
-        """Fill an empty folder with a cluster that holds the empty database and its owner."""
+    def create(self, data: Path, one_database: bool = False) -> None:
+        """Fill an empty folder with a cluster. Odoo's role may create databases, or else owns the only one."""
         locale = ["--encoding=UTF8", "--locale=C", "--lc-ctype=C.UTF-8"]
         initdb = ["initdb", "--no-sync", "--wal-segsize=1", "--username=postgres", "--auth=reject", *locale]
-        schema = ["postgres", "--single", "-F", "-c", "exit_on_error=on", "postgres"]
-        extension = ["postgres", "--single", "-F", DATABASE]  # Odoo, too, does without it where it is absent.
-        for command, sql in ((initdb, ""), (schema, _SCHEMA), (extension, "CREATE EXTENSION pg_trgm\n")):
+        single = ["postgres", "--single", "-F"]
+        schema = _ONE_DATABASE if one_database else _ANY_DATABASE
+        steps = [(initdb, ""), ([*single, "-c", "exit_on_error=on", "postgres"], schema)]
+        if one_database:  # Odoo adds this to a database that it creates, and also does without it if it is absent.
+            steps.append(([*single, DATABASE], "CREATE EXTENSION pg_trgm\n"))
+        for command, sql in steps:
             process = self._run(command, data)
             process.communicate(sql.encode())
             if process.returncode:

@@ -22,7 +22,7 @@ NOBODY = 65534
 MAX_TASKS = 512
 OPT_OUT = "pass --no-sandbox if you trust the module"
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
-_ETC = ("alternatives", "fonts", "ld.so.cache", "localtime", "mime.types", "os-release", "ssl/certs")
+_ETC = ("alternatives", "chromium.d", "fonts", "ld.so.cache", "localtime", "mime.types", "os-release", "ssl/certs")
 # Its input closes when Teliti ends, however that happens. Dying processes may still write, so it tries again.
 _JANITOR = 'read _; for _ in 1 2 3; do rm -rf "$0" && exit; chmod -R u+rwx "$0"; sleep 1; done'
 

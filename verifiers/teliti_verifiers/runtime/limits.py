@@ -15,8 +15,8 @@ Limit = Literal["time", "memory", "disk"]
 
 MEMORY = 2 * 2**30
 DISK = 2 * 2**30
-# The guest counts from when it has started, and then needs a moment to say where it is stuck.
-_GRACE = 5
+# The guest ends itself on time, counted from when Odoo is imported, and says where it was stuck. This is if it cannot.
+_GRACE = 15
 
 
 def watch(odoo: Process, database: Process, folder: Path, timeout: float) -> Limit | None:

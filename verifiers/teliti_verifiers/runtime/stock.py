@@ -25,7 +25,8 @@ def time_stock_install(module: Path | str, addons_paths: Iterable[Path | str] = 
         foreign = {name: path for name, path in closure.items() if not stack.ships(path)}
         trial = Trial(stack, sandbox, template_for(stack, closure.keys() - foreign.keys() - {subject.name}))
         trial.add(foreign)
-        trial.start_database(empty=True)
+        trial.cluster.create(data := sandbox.directory("cluster"))
+        trial.cluster.start(data)
         paths = ",".join(map(str, [*stack.odoo.own_addons_paths, trial.addons]))
         tests = ["--test-enable", "--test-tags", f"/{subject.name}"]
         arguments = ["server", "--addons-path", paths, "-i", subject.name, *tests, "--stop-after-init"]

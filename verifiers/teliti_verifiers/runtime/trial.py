@@ -87,19 +87,22 @@ class Trial:
             job = {"install": list(install), "foreign": list(foreign), "test": test, "timeout": timeout}
             job |= {"config": str(self.config), "addons": str(self.addons), "channel": channel.fileno()}
             odoo = self.start_python(["-m", "guest", json.dumps(job)], pass_fds=[channel.fileno()])
-            self.start_database()  # While Odoo is being imported.
+            self._start_database()  # While Odoo is being imported.
             with suppress(BrokenPipeError):
                 odoo.stdin.close()  # type: ignore[union-attr]
             exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout)
             channel.seek(0)
             lines = channel.read(2**26).splitlines()
+        events = list(filter(None, map(_parse, lines)))
+        if any(event["event"] == "overdue" for event in events):
+            exceeded = "time"
         if not exceeded and not self.cluster.is_ready():
             raise self.cluster.failure("stopped during the run")
-        return Transcript(list(filter(None, map(_parse, lines))), exceeded, odoo.returncode, self.last_error())
+        return Transcript(events, exceeded, odoo.returncode, self.last_error())
 
-    def start_database(self, empty: bool = False) -> None:
-        if empty or not self._template:
-            self.cluster.create(data := self.sandbox.directory("cluster"))
+    def _start_database(self) -> None:
+        if not self._template:
+            self.cluster.create(data := self.sandbox.directory("cluster"), one_database=True)
             self.cluster.start(data)
             return
         try:

@@ -27,7 +27,7 @@ def main() -> None:
     sys.stdin.readline()  # The database was cloned meanwhile.
 
     if job["timeout"]:
-        alarm = threading.Timer(job["timeout"], events.report_stack)
+        alarm = threading.Timer(job["timeout"], events.give_up)
         alarm.daemon = True
         alarm.start()
     installed = install.install(job["install"], job["foreign"])

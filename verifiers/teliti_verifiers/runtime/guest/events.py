@@ -26,9 +26,11 @@ def emit(event: str, **details: Any) -> None:
         os.write(_channel, json.dumps({"event": event, **details}).encode() + b"\n")
 
 
-def report_stack() -> None:
+def give_up() -> None:
+    """Say where the main thread is stuck, and end."""
     frame = sys._current_frames()[threading.main_thread().ident or 0]
     emit("overdue", places=[(entry.f_code.co_filename, line) for entry, line in traceback.walk_stack(frame)])
+    os._exit(1)
 
 
 def describe(error: BaseException) -> dict[str, Any]:

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+
+from teliti_verifiers.environment.cache import provide, provided
+from teliti_verifiers.environment.progress import run
+from teliti_verifiers.errors import CannotJudge
+
+BUILD = """
+import os, sys, time
+from teliti_verifiers.environment.cache import provide
+
+def build(folder):
+    (folder / str(os.getpid())).touch()
+    print("building", flush=True)
+    time.sleep(float(sys.argv[1]))
+
+provide("entry", build)
+"""
+
+
+def builder(seconds):
+    return subprocess.Popen([sys.executable, "-c", BUILD, str(seconds)], stdout=subprocess.PIPE, text=True)
+
+
+def test_runs_at_once_build_once(cache):
+    builders = [builder(0.5) for _ in range(3)]
+    assert sorted(process.communicate()[0] for process in builders) == ["", "", "building\n"]
+    assert [process.returncode for process in builders] == [0, 0, 0]
+
+
+def test_what_a_killed_build_left_is_cleared(cache):
+    with builder(60) as process:
+        process.stdout.readline()
+        process.kill()
+    assert not provided("entry")
+    assert [path.name for path in provide("entry", lambda folder: None).iterdir()] == [".complete"]
+
+
+def test_a_failed_step_says_why_and_leaves_no_entry(cache):
+    command = ["sh", "-c", "echo error: no luck; echo bye; exit 1"]
+    with pytest.raises(CannotJudge, match=r"Trying failed: error: no luck \(log: "):
+        provide("entry", lambda folder: run("Trying", command))
+    assert not (cache / "entry").exists()
+
+
+def test_a_cache_that_cannot_be_written_names_the_variable(cache):
+    cache.touch()
+    with pytest.raises(CannotJudge, match="TELITI_CACHE"):
+        provide("entry", lambda folder: None)
