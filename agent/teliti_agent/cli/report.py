@@ -22,7 +22,7 @@ def terminal(*, stderr: bool = False) -> Console:
 def stage_progress(name: str) -> Iterator[OnStage]:
     """Yield an `on_stage` for `verify`, which prints each stage on standard error as it ends."""
     console = terminal(stderr=True)
-    console.print(Text(_printable(name), "bold"))
+    console.print(Text(printable(name), "bold"))
 
     def on_stage(stage: str, result: StageResult | None) -> None:
         if result:
@@ -37,7 +37,7 @@ def stage_progress(name: str) -> Iterator[OnStage]:
 def stage_line(result: StageResult) -> Text:
     seconds = "" if result.status == "skipped" else f"{result.seconds:.1f} s  "
     return Text.assemble(
-        "  ", MARKS[result.status], f" {result.name:<11} ", (f"{seconds}{_printable(result.note)}".rstrip(), "dim")
+        "  ", MARKS[result.status], f" {result.name:<11} ", (f"{seconds}{printable(result.note)}".rstrip(), "dim")
     )
 
 
@@ -45,12 +45,12 @@ def show_findings(findings: Sequence[Finding], module: str = "") -> None:
     """Errors come last, nearest to the verdict. `module` is put before each file."""
     console = terminal()
     for finding in sorted(findings, key=lambda finding: finding.severity == "error"):
-        place = _printable(f"{module}/{finding.file}" if module else finding.file)
+        place = printable(f"{module}/{finding.file}" if module else finding.file)
         severity = (finding.severity, "bold red" if finding.severity == "error" else "yellow")
         console.print(Text.assemble((f"{place}:{finding.line}: ", "bold"), severity, (f" [{finding.rule}]", "dim")))
-        console.print(Text("    " + _printable(finding.message).replace("\n", "\n    ")))
+        console.print(Text("    " + printable(finding.message).replace("\n", "\n    ")))
         if finding.hint:
-            console.print(Text(f"    {_printable(finding.hint)}", "cyan"))
+            console.print(Text(f"    {printable(finding.hint)}", "cyan"))
 
 
 def show_verdict(report: Report) -> None:
@@ -61,10 +61,10 @@ def show_verdict(report: Report) -> None:
         notes.append(f"skipped: {', '.join(skipped)}")
     verdict = (report.verdict.value, f"bold {COLOURS[report.verdict]}")
     terminal().print(
-        Text.assemble(verdict, f" {_printable(report.name)}", (f" ({'; '.join(notes)})" if notes else "", "dim"))
+        Text.assemble(verdict, f" {printable(report.name)}", (f" ({'; '.join(notes)})" if notes else "", "dim"))
     )
     if report.error:
-        terminal(stderr=True).print(Text(f"teliti: {_printable(report.error)}"))
+        terminal(stderr=True).print(Text(f"teliti: {printable(report.error)}"))
 
 
 def show_report(report: Report, module: str = "") -> None:
@@ -72,6 +72,6 @@ def show_report(report: Report, module: str = "") -> None:
     show_verdict(report)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A module's text must not steer the terminal, nor fail to encode."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)

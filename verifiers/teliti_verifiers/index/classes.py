@@ -56,7 +56,9 @@ def statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements that run with this body, through `if`, `try` and the like, but not inside definitions."""
     for node in body:
         yield node
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING":
+            yield from statements(node.orelse)
+        elif not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             handlers = (handler.body for handler in getattr(node, "handlers", ()))
             for block in (*(getattr(node, part, []) for part in ("body", "orelse", "finalbody")), *handlers):
                 yield from statements(block)
@@ -93,7 +95,18 @@ def literal(node: ast.expr, constants: dict[str, Any]) -> Any:
 def model_classes(tree: ast.Module, file: str) -> Iterator[ModelClass]:
     constants = _constants(tree)
     local: dict[str, ModelClass] = {}
+    values = {name: (value, line) for name, value, line in assignments(tree.body)}
     for node in statements(tree.body):
+        match node:
+            # The way to declare a field whose name is a Python keyword.
+            case ast.Expr(
+                value=ast.Call(
+                    func=ast.Name(id="setattr"),
+                    args=[ast.Name(id=owner), ast.Constant(value=str(name)), ast.Name(id=source)],
+                )
+            ):
+                if owner in local and source in values and (field := _field(name, *values[source], constants)):
+                    local[owner]["fields"][name] = field
         if isinstance(node, ast.ClassDef):
             declared = local[node.name] = describe(node, file, constants, local)
             named = declared["settings"].keys() & {"_name", "_inherit"}
@@ -127,6 +140,8 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
     for statement in statements(node.body):
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             declared["members"][statement.name] = statement.lineno
+        elif isinstance(statement, ast.AnnAssign):
+            declared["members"][last_name(statement.target)] = statement.lineno
         elif isinstance(statement, ast.For | ast.While):
             declared["opaque"] = True
     constants = dict(constants)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypedDict
 
-from teliti_verifiers.index.classes import ModelClass, describe, model_classes, statements
+from teliti_verifiers.index.classes import ModelClass, describe, last_name, model_classes, statements
 from teliti_verifiers.index.files import Fault, Unreadable, read_python
 
 
@@ -15,12 +15,14 @@ class Code(TypedDict):
     """The files that importing the addon runs."""
     classes: list[ModelClass]
     faults: list[Fault]
+    patches: list[str]
+    """What it puts on other Python modules, such as `fields.Serialized`."""
     imports: list[tuple[str, str, int]]
     """The dotted name, file and line of each absolute import that is sure to run."""
 
 
 def read_code(folder: Path, start: str = "__init__.py") -> Code:
-    code = Code(files=[], classes=[], faults=[], imports=[])
+    code = Code(files=[], classes=[], faults=[], patches=[], imports=[])
 
     def load(file: str) -> None:
         if file in code["files"]:
@@ -31,6 +33,9 @@ def read_code(folder: Path, start: str = "__init__.py") -> Code:
             for node in statements(tree.body):
                 for imported in _imported_files(folder, file, node):
                     load(imported)
+                match node:
+                    case ast.Assign(targets=[ast.Attribute(value=owner, attr=name)]):
+                        code["patches"].append(f"{last_name(owner)}.{name}")
             code["imports"] += ((name, file, node.lineno) for node in tree.body for name in _absolute_imports(node))
             code["classes"] += model_classes(tree, file)
         except Unreadable as error:

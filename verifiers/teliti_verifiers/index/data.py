@@ -1,13 +1,14 @@
 """What an addon's data files add to a database: ids, views, menus and access rows, as plain data."""
 
 import copy
+import re
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
 from lxml import etree
 
 from teliti_verifiers.index.files import Element
-from teliti_verifiers.index.records import DataFile, Record
+from teliti_verifiers.index.records import INTERPOLATION, DataFile, Record, qualified
 
 PERMISSIONS = ("read", "write", "create", "unlink")
 
@@ -26,6 +27,7 @@ def read_data(files: Iterable[DataFile]) -> Data:
     for file in files:
         for record in file.records:
             if record.tag in ("function", "delete"):
+                data["demo_ids" if file.demo else "ids"] |= dict.fromkeys(registered_ids(record), "")
                 continue
             if record.id:
                 data["demo_ids" if file.demo else "ids"][record.id] = record.model
@@ -55,7 +57,17 @@ def arch_of(record: Record) -> Element | None:
             arch.set("t-name", record.id)
             arch.attrib.pop("id", "")
     arch.tail = None
+    # Odoo puts the database id in place of each of these, so all spellings of one XML id are alike.
+    for node in arch.xpath("descendant-or-self::*[@*[contains(., '%(')]]"):
+        for name, text in node.items():
+            node.set(name, INTERPOLATION.sub(lambda found: f"%({qualified(found[1], record.addon)})d", text))
     return arch
+
+
+def registered_ids(record: Record) -> list[str]:
+    """The ids that a `<function>` gives to existing records, by calling `_update_xmlids`."""
+    expressions = " ".join(value.expression or "" for value in record.values.values())
+    return re.findall(r"""['"]xml_id['"]\s*:\s*['"]([\w.]+)['"]""", expressions)
 
 
 def entry_id(record: Record) -> str:

@@ -1,6 +1,7 @@
 """Apply an inheriting view to its parent's arch, by Odoo's rules."""
 
 import copy
+import re
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,12 +43,16 @@ def locate(arch: Element, spec: Element) -> Element | None:
     """The first node that an `<xpath>`, or an element used as a locator, matches. Raises `Mismatch`."""
     if spec.tag != "xpath":
         wanted = ["name"] if spec.tag == "field" else [name for name in spec.attrib if name != "position"]
-        return next((node for node in arch.iter(spec.tag) if all(node.get(n) == spec.get(n) for n in wanted)), None)
+        return next(
+            (node for node in arch.iter(str(spec.tag)) if all(node.get(n) == spec.get(n) for n in wanted)), None
+        )
     expression = spec.get("expr")
     if expression is None:
         raise Mismatch("xpath-syntax", spec, "The <xpath> has no expr.", 'Add expr="...".')
     try:
-        found = etree.ETXPath(expression, extensions={(None, "hasclass"): _hasclass})(arch)
+        # Odoo has put a number in place of each %(xml_id)d by now, which needs no quotes.
+        quoted = re.sub(r"=\s*(%\([\w.]+\)d)", r"='\1'", expression)
+        found = etree.ETXPath(quoted, extensions={(None, "hasclass"): _hasclass})(arch)
     except (etree.XPathError, TypeError) as error:
         hint = "Check its brackets, quotes and function names."
         raise Mismatch("xpath-syntax", spec, f"{expression!r} is not valid XPath: {error}.", hint) from error

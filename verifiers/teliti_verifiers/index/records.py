@@ -34,6 +34,7 @@ class Value:
 
 @dataclass
 class Record:
+    addon: str
     id: str
     model: str
     file: str
@@ -90,7 +91,7 @@ class DataFile:
                 if "@" not in column:
                     values[name] = Value(line, cell, [self._id(each.strip()) for each in ids if each.strip()])
             xml_id = values.pop("id", Value(line)).text
-            yield Record(self._id(xml_id), self.csv_model, self.name, line, values)
+            yield Record(self._addon, self._id(xml_id), self.csv_model, self.name, line, values)
 
     def _elements(self, parent: Element) -> Iterator[Record]:
         for node in parent:
@@ -130,7 +131,9 @@ class DataFile:
         else:
             named = ((child.get("name", ""), child) for child in node.iterchildren("field"))
             values |= {name: self._value(child) for name, child in named if "@" not in name}
-        return Record(self._id(xml_id), SHORTHANDS.get(tag) or node.get("model", ""), self.name, line, values, node)
+        return Record(
+            self._addon, self._id(xml_id), SHORTHANDS.get(tag) or node.get("model", ""), self.name, line, values, node
+        )
 
     def _value(self, node: Element) -> Value:
         expression = node.get("eval") or node.get("search")

@@ -1,7 +1,7 @@
 """What a database holds once a set of addons is installed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -71,18 +71,16 @@ class Scope:
 
     @cached_property
     def menus(self) -> dict[str, Menu]:
-        entries = self._merged("menus").items()
-        return {key: Menu(**entry | {"groups": tuple(entry.get("groups", ()))}) for key, entry in entries}
+        menus = (Menu(**entry) for entry in self._merged("menus").values())
+        return {menu.id: replace(menu, groups=tuple(menu.groups)) for menu in menus}
 
     def access(self, model: str) -> list[Access]:
         return [row for row in self._access if row.model == model]
 
     @cached_property
     def _access(self) -> list[Access]:
-        rows = self._merged("access").values()
-        return [
-            Access(**row | {"model": self.model_ids.get(row.get("model", ""), row.get("model", ""))}) for row in rows
-        ]
+        rows = (Access(**entry) for entry in self._merged("access").values())
+        return [replace(row, model=self.model_ids.get(row.model, row.model)) for row in rows]
 
     @cached_property
     def model_ids(self) -> dict[str, str]:
@@ -109,14 +107,17 @@ class Scope:
             return None
         # Creating a record gives ids to the parents that it delegates to.
         for parent in self._delegated:
-            if self.xml_ids.get(xml_id.removesuffix("_" + parent.replace(".", "_"))):
+            child = xml_id.removesuffix("_" + parent.replace(".", "_"))
+            if child != xml_id and (child in self.xml_ids or self.is_demo(child)):
                 return parent
         return next((model for pattern, model in GENERATED_IDS.items() if re.fullmatch(pattern, xml_id)), None)
 
+    def is_demo(self, xml_id: str) -> bool:
+        return any(xml_id in addon.data["demo_ids"] for addon in self.addons.values())
+
     @cached_property
     def _delegated(self) -> set[str]:
-        used = (self.models[name] for name in set(self.xml_ids.values()) if name in self.models)
-        return {parent for model in used for parent in model.delegates}
+        return {parent for model in self.models.values() for parent in model.delegates}
 
     def _merged(self, kind: Literal["menus", "access"]) -> dict[str, dict[str, Any]]:
         merged: dict[str, dict[str, Any]] = {}

@@ -8,7 +8,7 @@ from teliti_verifiers.index import Model
 from teliti_verifiers.index.classes import last_name
 from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Place
-from teliti_verifiers.stages.hints import depend_on, nearest
+from teliti_verifiers.stages.hints import depend_on, is_obsolete, nearest
 
 SAME_MODEL = {
     *("browse", "create", "exists", "filtered", "filtered_domain", "search", "sorted", "sudo"),
@@ -19,9 +19,27 @@ SCALARS = ("char", "text", "integer", "float", "monetary", "boolean", "selection
 
 def check_method(exam: Examination, model: Model, method: ast.FunctionDef, module: ast.Module, file: str) -> None:
     is_bound = method.args.args and method.args.args[0].arg == "self"
+    start = len(exam.findings)
     _Body(exam, method, module, Place(file, 0), {"self": model} if is_bound else {}).check()
-    if any(field.text("compute") == method.name for field in model.fields.values()) and not model.transient:
+    if len(exam.findings) > start and not _is_entry_point(exam, model, method):
+        exam.soften(start)
+    own = (field for field in model.fields.values() if field.addon == exam.subject.name)
+    # A wizard is only ever opened one at a time.
+    if any(field.text("compute") == method.name for field in own) and not (model.transient or model.abstract):
         _one_record(exam, model, method, file)
+
+
+def _is_entry_point(exam: Examination, model: Model, method: ast.FunctionDef) -> bool:
+    """Whether a user, a field or a cron runs the method. Any other may be dead code, and so break nothing."""
+    decorators = {last_name(getattr(each, "func", each)) for each in method.decorator_list}
+    roles = (field.text(role) for field in model.fields.values() for role in ("compute", "inverse", "search"))
+    code = (record.text("code") for file in exam.subject.addon.data_files for record in file.records)
+    return (
+        not method.name.startswith("_")
+        or not decorators.isdisjoint(("constrains", "onchange", "ondelete"))
+        or method.name in roles
+        or any(f".{method.name}(" in text for text in code)
+    )
 
 
 def check_action_code(exam: Examination) -> None:
@@ -45,19 +63,18 @@ def check_action_code(exam: Examination) -> None:
 
 def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:
     nodes = list(ast.walk(method))
-    if any(
-        last_name(node) == "ensure_one" or (isinstance(node, ast.For) and last_name(node.target) == "self")
-        for node in nodes
-    ):
-        return
+    for node in nodes:
+        match node:
+            case ast.Name(id="self", ctx=ast.Store()) | ast.arg(arg="self") if node not in method.args.args:
+                return
+            case ast.Attribute(attr="ensure_one") | ast.Call(func=ast.Name(id="len"), args=[ast.Name(id="self")]):
+                return
     for node in nodes:
         match node:
             case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Load()):
                 if name in model.fields and model.fields[name].type in SCALARS:
                     message = f"A compute method gets many records at once, and self.{name} fails on more than one."
-                    exam.warning(
-                        "compute-one-record", Place(file, node.lineno), message, "Loop: `for record in self:`."
-                    )
+                    exam.error("compute-one-record", Place(file, node.lineno), message, "Loop: `for record in self:`.")
                     return
 
 
@@ -91,7 +108,7 @@ class _Body:
     def check(self) -> None:
         for node in self.nodes:
             match node:
-                case ast.Subscript(value=owner, slice=ast.Constant(value=str(name))) if last_name(owner) == "env":
+                case ast.Subscript(value=owner, slice=ast.Constant(value=str(name))) if self._is_env(owner):
                     self._model_name(name, node)
                 case ast.Attribute(value=owner, attr=name) if (model := self._model(owner)) and not name.startswith(
                     "__"
@@ -102,6 +119,10 @@ class _Body:
                         self._value(model, name, value)
                 case ast.Call(func=ast.Attribute(value=owner, attr=name)) if model := self._model(owner):
                     self._call(model, name, node)
+
+    def _is_env(self, node: ast.expr) -> bool:
+        """An argument or variable that is called `env` may be anything."""
+        return last_name(node) == "env" and (isinstance(node, ast.Attribute) or not self.sources["env"])
 
     def _model(self, node: ast.expr | None, depth: int = 0) -> Model | None:
         if depth > 50:
@@ -114,9 +135,9 @@ class _Body:
                     found |= {self.given[name]} if name in self.given else set()
                     self.known[name] = found.pop() if len(found) == 1 else None
                 return self.known[name]
-            case ast.Subscript(value=owner, slice=ast.Constant(value=str(name))) if last_name(owner) == "env":
+            case ast.Subscript(value=owner, slice=ast.Constant(value=str(name))) if self._is_env(owner):
                 return self.models.get(name)
-            case ast.Attribute(value=owner, attr="user" | "company" as name) if last_name(owner) == "env":
+            case ast.Attribute(value=owner, attr="user" | "company" as name) if self._is_env(owner):
                 return self.models.get("res.users" if name == "user" else "res.company")
             case ast.Attribute(value=owner, attr=name):
                 model = self._model(owner, depth + 1)
@@ -155,13 +176,33 @@ class _Body:
     def _member(self, model: Model, name: str, node: ast.Attribute) -> None:
         if name in model.fields or name in model.members or model.abstract or name in self._probed:
             return
-        # Code may rely on another addon being there, and the ORM sets private attributes as it loads.
-        certain = not self.exam.provider(model, name) and not (name.startswith("_") and not self._is_called(node))
-        report = self.exam.unknown_method if self._is_called(node) else self.exam.unknown_field
-        report(model, name, self._place(node), "the code", "error" if certain else "warning")
+        called = any(isinstance(each, ast.Call) and each.func is node for each in self.nodes)
+        if name.startswith("_") and not called:
+            return  # The ORM sets private attributes as it loads.
+        # Another addon may give the name to a model that is not the module's own, and a condition may test for that.
+        excused = (
+            model.addon != self.exam.subject.name and self._is_conditional(node) and not is_obsolete(name, model.fields)
+        )
+        report = self.exam.unknown_method if called else self.exam.unknown_field
+        report(
+            model,
+            name,
+            self._place(node),
+            "the code",
+            "warning" if excused or self.exam.provider(model, name) else "error",
+        )
 
-    def _is_called(self, node: ast.expr) -> bool:
-        return any(isinstance(each, ast.Call) and each.func is node for each in self.nodes)
+    def _is_conditional(self, node: ast.expr) -> bool:
+        branches: list[ast.AST] = []
+        for each in self.nodes:
+            match each:
+                case ast.If(body=first, orelse=second):
+                    branches += [*first, *second]
+                case ast.IfExp(body=body, orelse=otherwise):
+                    branches += [body, otherwise]
+                case ast.BoolOp(values=[_, *rest]):
+                    branches += rest
+        return any(node in ast.walk(branch) for branch in branches)
 
     def _call(self, model: Model, method: str, call: ast.Call) -> None:
         if model.abstract or not call.args:

@@ -22,7 +22,7 @@ class Examination:
     def __init__(self, subject: Subject, stage: str) -> None:
         self.subject, self.stage = subject, stage
         self.findings: list[Finding] = []
-        self._reported: set[object] = set()
+        self._reported: set[tuple[object, ...]] = set()
 
     def add(self, severity: Severity, rule: str, place: Place, message: str, hint: str = "") -> None:
         self.findings.append(Finding(self.stage, rule, severity, place.file, place.line, message, hint))
@@ -37,8 +37,10 @@ class Examination:
         self.error(fault.rule, Place(fault.file, fault.line), fault.message, fault.hint)
 
     def soften(self, start: int) -> None:
-        """Turn the findings from `start` on into warnings. Odoo installs a module whose demo data fails."""
+        """Turn the findings from `start` on into warnings. Odoo installs a module whose demo data fails, for one."""
         self.findings[start:] = [replace(finding, severity="warning") for finding in self.findings[start:]]
+        # The same cause may still be met where it is an error.
+        self._reported = {cause for cause in self._reported if cause[-1] != "error"}
 
     def first(self, *cause: object) -> bool:
         """Whether this cause is met for the first time, so that one cause gives one finding."""

@@ -1,9 +1,9 @@
 """Hints that name the fix: Odoo 19's spelling, or the nearest name that exists."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from difflib import get_close_matches
 
-# Odoo's source does not say what a name used to be, so these are typed. None of them decides a verdict.
+# Odoo's source does not say what a name used to be, so these are typed.
 REPLACED = {
     "tree": "list",
     "groups_id": "group_ids",
@@ -38,6 +38,10 @@ REMOVED = {
     "get_module_resource": "Use odoo.tools.file_path.",
     "NewId": "Use odoo.api.NewId.",
 }
+
+
+def is_obsolete(name: str, current: Container[str]) -> bool:
+    return name in REMOVED or REPLACED.get(name, "") in current
 
 
 def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:

@@ -59,11 +59,12 @@ def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:
         exam.warning("model-unnamed", at("_inherit"), message, "Set _name.")
     elif model.name not in declared["parents"] and "_description" not in settings:
         exam.warning("description-missing", at("_name"), f"{model.name} has no _description.", "Add one.")
-    if model.classes[0][1] is not declared and model.name in declared["parents"] and declared["kind"]:
-        if model.transient != (declared["kind"] == "transient") or (model.abstract and declared["kind"] != "abstract"):
-            base = "AbstractModel" if model.abstract else "TransientModel" if model.transient else "Model"
-            message = f"{model.name} is a {base}, and this class would change that."
-            exam.error("model-kind", at(""), message, f"Derive the class from models.{base}.")
+    kind = declared["kind"]
+    changes_kind = model.transient != (kind == "transient") or (model.abstract and kind != "abstract")
+    if model.name in declared["parents"] and kind and changes_kind:
+        base = "AbstractModel" if model.abstract else "TransientModel" if model.transient else "Model"
+        message = f"{model.name} is a {base}, and this class would change that."
+        exam.error("model-kind", at(""), message, f"Derive the class from models.{base}.")
     for name in ("_sql_constraints", "_constraints"):
         if settings.get(name):
             hint = 'Write `_name_unique = models.Constraint("UNIQUE(name)", "...")`, or use @api.constrains.'

@@ -7,6 +7,7 @@ from functools import cached_property
 from lxml import etree
 
 from teliti_verifiers.findings import Finding
+from teliti_verifiers.index.data import registered_ids
 from teliti_verifiers.index.records import INTERPOLATION, DataFile, Record, qualified
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.examination import Examination, Place
@@ -28,6 +29,10 @@ def broken_references(subject: Subject) -> list[Finding]:
     references.check_code()
     references.check_data()
     return references.findings
+
+
+def _defined_by(record: Record) -> list[str]:
+    return registered_ids(record) if record.tag in ("function", "delete") else [record.id]
 
 
 class _References(Examination):
@@ -68,8 +73,9 @@ class _References(Examination):
 
     def check_data(self) -> None:
         for _, record in reversed(self.records):
-            if record.id.startswith(f"{self.name}.") and record.tag != "delete":
-                self.pending[record.id] = record
+            for xml_id in _defined_by(record):
+                if xml_id.startswith(f"{self.name}."):
+                    self.pending[xml_id] = record
         for file, record in self.records:
             start, stage = len(self.findings), stage_of(record.model)
             place = Place(record.file, record.line)
@@ -79,15 +85,16 @@ class _References(Examination):
             if record.element is None or record.element.get("forcecreate", "1").lower() not in ("0", "false"):
                 for xml_id, line, owner in self._ids(record):
                     self.xml_id(xml_id, Place(file.name, line), owner or stage, file.demo)
-            self.pending.pop(record.id, None)
+            for xml_id in _defined_by(record):
+                self.pending.pop(xml_id, None)
             self._templates(record)
             if file.demo:
                 self.soften(start)
 
     def _ids(self, record: Record) -> Iterator[tuple[str, int, str]]:
-        if record.id and not record.id.startswith(f"{self.name}.") and record.tag in ("record", "template"):
-            if record.element is not None and "forcecreate" not in record.element.attrib:
-                yield record.id, record.line, ""
+        updates = record.id and not record.id.startswith(f"{self.name}.") and record.tag in ("record", "template")
+        if updates and record.element is not None and "forcecreate" not in record.element.attrib:
+            yield record.id, record.line, ""
         for name, value in record.values.items():
             owner = "xpath" if (record.model, name) == ("ir.ui.view", "inherit_id") else ""
             yield from ((ref, value.line, owner) for ref in value.refs)
@@ -140,7 +147,7 @@ class _References(Examination):
         addon, _, name = xml_id.partition(".")
         self.stage = stage
         if later := self.pending.get(xml_id):
-            if self.first(place.file, later.file):
+            if not self._made_by_code(xml_id) and self.first(place.file, later.file):
                 self.stage = stage if stage == "security" or later.file == place.file else "manifest"
                 hint = f"List {later.file} before {place.file} in the manifest's data."
                 hint = f"Move the record of line {later.line} above this one." if later.file == place.file else hint
@@ -150,7 +157,7 @@ class _References(Examination):
         elif self.scope.model_of(xml_id) is not None:
             if addon in self.scope.addons:
                 self._undeclared(addon, xml_id, place)
-        elif any(xml_id in each.data["demo_ids"] for each in self.scope.addons.values()):
+        elif self.scope.is_demo(xml_id):
             if not demo:
                 message = f"{xml_id} is demo data, which a real database does not have."
                 self.error("id-unknown", place, message, "Refer to a record of `data`.")
@@ -164,13 +171,13 @@ class _References(Examination):
             self.error("id-unknown", place, f"There is no record with the XML id {xml_id}.", hint or "Define it first.")
 
     def _made_by_code(self, xml_id: str) -> bool:
-        """Hooks and `<function>` can register ids, and then the name is in the addon's text."""
+        """Hooks and SQL can register ids, and then the name is in the addon's text."""
         name, _, local = xml_id.partition(".")
         if not (addon := self.scope.addons.get(name)):
             return False
         quoted = re.compile(rf"""['"](?:{re.escape(name)}\.)?{re.escape(local)}['"]""".encode())
-        files = [*addon.code["files"], *(["data/base_data.sql"] if name == "base" else [])]
-        texts = ((addon.path / file).read_bytes() for file in files)
+        files = [*(addon.path / file for file in addon.code["files"]), *addon.path.glob("data/*.sql")]
+        texts = (file.read_bytes() for file in files)
         return any(re.search(rb"ir[._]model[._]data|_load_records", text) and quoted.search(text) for text in texts)
 
     def _undeclared(self, addon: str, what: str, place: Place) -> None:

@@ -58,7 +58,9 @@ class _Source:
         for node in self.tree.nodes_of_class((nodes.Import, nodes.ImportFrom)):
             self._import(node)
         for node in self.tree.nodes_of_class(nodes.Name):
-            bindings = next((scope.locals[node.name] for scope in _scopes(node) if node.name in scope.locals), [])
+            bindings: list[nodes.NodeNG] = next(
+                (scope.locals[node.name] for scope in _scopes(node) if node.name in scope.locals), []
+            )
             if not bindings:
                 self._undefined(node)
             elif len(bindings) == 1 and (dotted := self.modules.get(bindings[0], {}).get(node.name)):
@@ -100,7 +102,8 @@ class _Source:
         names = self.exports.names(dotted)
         if names is None or name in names or name.startswith("__") or _guarded(node):
             return
-        if self.exam.first(self.file, dotted, name):
+        patch, addons = f"{dotted.rpartition('.')[2]}.{name}", self.exam.subject.scope.addons.values()
+        if not any(patch in addon.code["patches"] for addon in addons) and self.exam.first(self.file, dotted, name):
             rule = "attribute-unknown" if isinstance(node, nodes.Attribute) else "import-unknown"
             hint = nearest(name, names) or self._home(name) or "Remove it: Odoo 19 has no such name."
             self.exam.error(rule, self._place(node), f"{dotted} has no {name!r}.", hint)
@@ -110,7 +113,9 @@ class _Source:
             # Below `odoo`, a package may bind the name of one of its files to something else.
             if dotted.count(".") > 1 and not dotted.startswith("odoo.tests."):
                 return
-            self._member(dotted, node.attrname, node)
+            # Odoo sets attributes on its top package as it starts.
+            if dotted != "odoo":
+                self._member(dotted, node.attrname, node)
             dotted = f"{dotted}.{node.attrname}"
 
     def _undefined(self, node: nodes.Name) -> None:
@@ -145,6 +150,8 @@ def _scopes(node: nodes.NodeNG) -> Iterator[nodes.LocalsDictNodeNG]:
 def _guarded(node: nodes.NodeNG) -> bool:
     """Whether a missing name here is caught, or never evaluated."""
     for parent in node.node_ancestors():
+        if isinstance(parent, nodes.With) and any("suppress(" in item.as_string() for item, _ in parent.items):
+            return True
         if isinstance(parent, nodes.Try) and node in parent.body:
             expected = ("ImportError", "ModuleNotFoundError", "NameError", "AttributeError")
             if any(handler.catch(expected) for handler in parent.handlers):

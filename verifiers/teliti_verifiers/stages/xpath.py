@@ -76,10 +76,10 @@ def _extension(exam: Examination, views: Views, view: View, record: Record, spec
 
     start = len(exam.findings)
     ArchCheck(exam, locate).view(Level(arch, model))
-    if len(exam.findings) == start and (fault := view_schema_fault(exam, arch)):
-        if not view_schema_fault(exam, views.arch(view.parent, without=view)):
-            message = f"With this change, the {view.type} view does not fit Odoo's schema: {fault[1]}."
-            exam.error("view-schema", at(specs), message, "Remove or correct it.")
+    fault = view_schema_fault(exam, arch) if len(exam.findings) == start else None
+    if fault and not view_schema_fault(exam, views.arch(view.parent, without=view)):
+        message = f"With this change, the {view.type} view does not fit Odoo's schema: {fault[1]}."
+        exam.error("view-schema", at(specs), message, "Remove or correct it.")
 
 
 def _selects_by_translation(exam: Examination, specs: Element, record: Record) -> bool:
