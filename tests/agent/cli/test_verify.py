@@ -127,7 +127,8 @@ def test_file_that_cannot_be_read_gives_one_finding(run, module, file, content, 
 
 
 def test_old_manifest_name_and_bad_folder_name(run, module):
-    assert "[module-name]" in run("--static", renamed := module.rename(module.with_name("tool-rental")))[1]
+    renamed = module.rename(module.with_name("tool-rental"))
+    assert "[module-name]" in run("--static", renamed)[1]
     (renamed / "__manifest__.py").rename(renamed / "__openerp__.py")
     assert "[manifest-name]" in run("--static", renamed)[1]
 

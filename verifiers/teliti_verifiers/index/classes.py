@@ -32,6 +32,7 @@ class FieldDeclaration(TypedDict):
 
 class ModelClass(TypedDict):
     name: str
+    """Empty if it is computed."""
     parents: list[str]
     kind: str
     file: str
@@ -166,9 +167,8 @@ def _identify(declared: ModelClass, class_name: str) -> None:
     parents = inherit if isinstance(inherit, list) else [DYNAMIC]
     declared["parents"] = [parent for parent in parents if isinstance(parent, str)]
     declared["opaque"] |= declared["parents"] != parents
-    declared["name"] = (
-        name if name and isinstance(name, str) else re.sub(r"(?<=[^_])([A-Z])", r".\1", class_name).lower()
-    )
+    if isinstance(name, str) or not (name or inherit == DYNAMIC):
+        declared["name"] = name or re.sub(r"(?<=[^_])([A-Z])", r".\1", class_name).lower()
 
 
 def _field(name: str, value: ast.expr, line: int, constants: dict[str, Any]) -> FieldDeclaration | None:

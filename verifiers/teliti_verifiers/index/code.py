@@ -14,6 +14,8 @@ class Code(TypedDict):
     files: list[str]
     """The files that importing the addon runs."""
     classes: list[ModelClass]
+    computes_names: bool
+    """Whether it has models that are not among `classes`, because their names are computed."""
     faults: list[Fault]
     patches: list[str]
     """What it puts on other Python modules, such as `fields.Serialized`."""
@@ -22,7 +24,7 @@ class Code(TypedDict):
 
 
 def read_code(folder: Path, start: str = "__init__.py") -> Code:
-    code = Code(files=[], classes=[], faults=[], patches=[], imports=[])
+    code = Code(files=[], classes=[], computes_names=False, faults=[], patches=[], imports=[])
 
     def load(file: str) -> None:
         if file in code["files"]:
@@ -37,7 +39,9 @@ def read_code(folder: Path, start: str = "__init__.py") -> Code:
                     case ast.Assign(targets=[ast.Attribute(value=owner, attr=name)]):
                         code["patches"].append(f"{last_name(owner)}.{name}")
             code["imports"] += ((name, file, node.lineno) for node in tree.body for name in _absolute_imports(node))
-            code["classes"] += model_classes(tree, file)
+            classes = list(model_classes(tree, file))
+            code["classes"] += (each for each in classes if each["name"])
+            code["computes_names"] |= not all(each["name"] for each in classes)
         except Unreadable as error:
             code["faults"].append(error.fault)
         except RecursionError:

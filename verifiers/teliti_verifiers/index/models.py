@@ -114,7 +114,11 @@ class Model:
 
     @property
     def transient(self) -> bool:
-        return self._definition[1]["kind"] == "transient"
+        return any(declared["kind"] == "transient" for _, declared in [self._definition, *self._parents_layers])
+
+    @property
+    def _parents_layers(self) -> list[tuple[str, ModelClass]]:
+        return [layer for layer in self.layers if layer[1]["name"] != self.name]
 
     @property
     def description(self) -> str:

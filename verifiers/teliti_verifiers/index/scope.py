@@ -62,6 +62,10 @@ class Scope:
             [(name, each) for name, addon in self.addons.items() for each in addon.code["classes"]], self.orm
         )
 
+    @property
+    def all_models_known(self) -> bool:
+        return not any(addon.code["computes_names"] for addon in self.addons.values())
+
     @cached_property
     def views(self) -> Views:
         views = Views()

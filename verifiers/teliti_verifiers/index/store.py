@@ -6,9 +6,9 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from teliti_verifiers.environment.cache import cache_dir
 
@@ -19,11 +19,10 @@ def remembered(folder: Path, kind: str, read: Callable[[], tuple[T, Iterable[str
     """Return the value that `read` gives, along with the paths under `folder` that it depends on."""
     entry = cache_dir() / "index" / _format() / f"{folder.name}-{_digest(os.fsencode(folder))}-{kind}.json"
     with suppress(OSError, ValueError):
-        checksum, _, body = entry.read_bytes().partition(b"\n")
-        if checksum.decode() == _digest(body):
-            stamps, value = json.loads(body)
-            if stamps == _stamps(folder, stamps):
-                return cast(T, value)
+        status = entry.stat()
+        stamps, value = _load(entry, status.st_ino, status.st_size, status.st_mtime_ns)
+        if stamps == _stamps(folder, stamps):
+            return cast(T, value)
     value, sources = read()
     body = json.dumps([_stamps(folder, sources), value], separators=(",", ":")).encode()
     # A cache that cannot be written only costs time.
@@ -33,6 +32,15 @@ def remembered(folder: Path, kind: str, read: Callable[[], tuple[T, Iterable[str
             draft.write(_digest(body).encode() + b"\n" + body)
         Path(draft.name).replace(entry)
     return cast(T, json.loads(body)[1])
+
+
+@lru_cache(maxsize=4096)
+def _load(entry: Path, *version: int) -> Any:
+    """A folder of modules asks for the same entries again and again. Callers share the value, and leave it as it is."""
+    checksum, _, body = entry.read_bytes().partition(b"\n")
+    if checksum.decode() != _digest(body):
+        raise ValueError(f"{entry} is damaged")
+    return json.loads(body)
 
 
 @cache

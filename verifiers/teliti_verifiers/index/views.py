@@ -84,7 +84,8 @@ class Views(Mapping[str, View]):
         while queue:
             sequence.append(view := queue.popleft())
             children = sorted(self._children.get(view.id, ()), key=lambda child: child.priority)
-            queue.extendleft(c for c in reversed(children) if not c.primary and (c.active or c in lineage))
+            applied = [child for child in children if child in lineage or (child.active and child.model == view.model)]
+            queue.extendleft(child for child in reversed(applied) if not child.primary)
             queue.extend(child for child in children if child.primary and child in lineage)
         return sequence
 

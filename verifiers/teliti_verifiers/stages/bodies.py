@@ -14,7 +14,6 @@ SAME_MODEL = {
     *("browse", "create", "exists", "filtered", "filtered_domain", "search", "sorted", "sudo"),
     *("with_company", "with_context", "with_env", "with_user"),
 }
-SCALARS = ("char", "text", "integer", "float", "monetary", "boolean", "selection", "date", "datetime")
 
 
 def check_method(exam: Examination, model: Model, method: ast.FunctionDef, module: ast.Module, file: str) -> None:
@@ -23,10 +22,6 @@ def check_method(exam: Examination, model: Model, method: ast.FunctionDef, modul
     _Body(exam, method, module, Place(file, 0), {"self": model} if is_bound else {}).check()
     if len(exam.findings) > start and not _is_entry_point(exam, model, method):
         exam.soften(start)
-    own = (field for field in model.fields.values() if field.addon == exam.subject.name)
-    # A wizard is only ever opened one at a time.
-    if any(field.text("compute") == method.name for field in own) and not (model.transient or model.abstract):
-        _one_record(exam, model, method, file)
 
 
 def _is_entry_point(exam: Examination, model: Model, method: ast.FunctionDef) -> bool:
@@ -59,23 +54,6 @@ def check_action_code(exam: Examination) -> None:
             _Body(
                 exam, tree, tree, start, dict.fromkeys(("model", "record", "records"), model) if model else {}
             ).check()
-
-
-def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:
-    nodes = list(ast.walk(method))
-    for node in nodes:
-        match node:
-            case ast.Name(id="self", ctx=ast.Store()) | ast.arg(arg="self") if node not in method.args.args:
-                return
-            case ast.Attribute(attr="ensure_one") | ast.Call(func=ast.Name(id="len"), args=[ast.Name(id="self")]):
-                return
-    for node in nodes:
-        match node:
-            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Load()):
-                if name in model.fields and model.fields[name].type in SCALARS:
-                    message = f"A compute method gets many records at once, and self.{name} fails on more than one."
-                    exam.error("compute-one-record", Place(file, node.lineno), message, "Loop: `for record in self:`.")
-                    return
 
 
 class _Body:
@@ -169,7 +147,7 @@ class _Body:
         if elsewhere := self.exam.subject.index.models.get(name):
             message = f"{name} comes from {elsewhere.addon}, so this fails unless that is installed."
             self.exam.warning("model-unknown", self._place(node), message, depend_on(elsewhere.addon))
-        else:
+        elif self.exam.subject.scope.all_models_known:
             hint = nearest(name, self.models, "Define it, or depend on its module.")
             self.exam.error("model-unknown", self._place(node), f"There is no model {name!r}.", hint)
 
@@ -226,7 +204,11 @@ class _Body:
             self.exam.soften(start)
 
     def _value(self, model: Model, name: str, value: ast.expr) -> None:
-        if isinstance(value, ast.Constant) and value.value not in (model.fields[name].selection or [value.value]):
+        if (
+            isinstance(value, ast.Constant)
+            and value.value
+            and value.value not in (model.fields[name].selection or [value.value])
+        ):
             elsewhere = self.exam.subject.index.models.get(model.name)
             field = elsewhere.fields.get(name) if elsewhere else None
             if not field or value.value not in (field.selection or ()):

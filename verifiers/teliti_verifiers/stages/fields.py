@@ -2,7 +2,9 @@
 
 from teliti_verifiers.index import Field
 from teliti_verifiers.index.classes import FieldDeclaration
+from teliti_verifiers.index.files import parse_expression
 from teliti_verifiers.index.models import RELATIONAL
+from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Place
 
 IGNORED_ARGUMENTS = {
@@ -24,6 +26,9 @@ def check_field(exam: Examination, field: Field, declared: FieldDeclaration, pla
     for role in ("compute", "inverse", "search", *(["selection"] if field.type == "selection" else [])):
         if role in args and field.text(role):
             exam.unknown_method(model, field.text(role), place, f"the {role} of {field.name}")
+    for path in args["depends"] if isinstance(args.get("depends"), list) and not model.transient else ():
+        if isinstance(path, str):
+            exam.path(model, path, place, f"depends of {field.name}")
     if field.type == "monetary":
         currency = field.text("currency_field") or "currency_id"
         if not model.fields.keys() & {currency, "x_currency_id"} and model.complete:
@@ -91,10 +96,9 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
             exam.error("link-to-transient", place, message, "Link from the transient model instead.")
     elif field.type == "many2many" and field.stored and not field.args.get("relation"):
         _implicit_table(exam, field, place)
-    if isinstance(domain := field.args.get("domain"), list):
-        for leaf in domain:
-            if isinstance(leaf, list) and len(leaf) == 3 and isinstance(leaf[0], str):
-                exam.path(comodel, leaf[0], place, f"the domain of {field.name}")
+    domain = field.args.get("domain")
+    if isinstance(domain, str | list) and (tree := parse_expression(f"({domain})")):
+        check_domain(exam, comodel, tree, place, f"the domain of {field.name}")
 
 
 def _implicit_table(exam: Examination, field: Field, place: Place) -> None:

@@ -9,6 +9,7 @@ from teliti_verifiers.index.classes import ModelClass, last_name, statements
 from teliti_verifiers.index.files import read_python
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.bodies import check_action_code, check_method
+from teliti_verifiers.stages.computes import check_compute
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.fields import check_field
 
@@ -34,6 +35,7 @@ def check(subject: Subject) -> Outcome:
         for method in node.body:
             if isinstance(method, ast.FunctionDef):
                 _method(exam, model, method, declared["file"])
+                check_compute(exam, model, method, declared["file"])
                 check_method(exam, model, method, tree, declared["file"])
     check_action_code(exam)
     orphans = any(parent not in subject.scope.models for each in classes for parent in each["parents"])
@@ -81,9 +83,18 @@ def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:
         exam.path(model, rec_name, at("_rec_name"), "_rec_name")
     if isinstance(order := settings.get("_order"), str):
         for name in re.findall(r'(?:^|,)\s*"?(\w+)', order):
-            exam.path(model, name, at("_order"), "_order")
+            field = exam.path(model, name, at("_order"), "_order")
+            own_sql = any(key.endswith("field_to_sql") for _, each in model.classes for key in each["members"])
+            if field and field.args.get("compute") and not field.stored and not own_sql:
+                message = f"{name} is computed and not stored, so records cannot be sorted by it."
+                exam.error("field-unsearchable", at("_order"), message, "Give the field store=True.")
     for link in model.delegates.values() if "_inherits" in settings else ():
-        exam.path(model, link, at("_inherits"), "_inherits")
+        field = exam.path(model, link, at("_inherits"), "_inherits")
+        if field and (
+            field.type != "many2one" or not field.args.get("required") or field.text("ondelete") == "set null"
+        ):
+            message = f"{link} links to a model of _inherits, so it must be a required Many2one."
+            exam.error("inherits-link", at("_inherits"), message, "Give it required=True and ondelete='cascade'.")
     if settings.get("_parent_store") is True:
         exam.path(model, "parent_path", at("_parent_store"), "_parent_store")
 
@@ -93,7 +104,8 @@ def _method(exam: Examination, model: Model, method: ast.FunctionDef, file: str)
     if method.name in DEAD_METHODS:
         message = f"Odoo 19 never calls {method.name}."
         exam.warning("method-obsolete", place, message, f"Override {DEAD_METHODS[method.name]}.")
-    decorators = {last_name(getattr(each, "func", each)): each for each in method.decorator_list}
+    # Of two decorators of one kind, the outer replaces the inner.
+    decorators = {last_name(getattr(each, "func", each)): each for each in reversed(method.decorator_list)}
     if method.name == "create" and decorators.keys() & {"model", "model_create_multi"}:
         _create(exam, method, file)
     for kind, call in decorators.items():

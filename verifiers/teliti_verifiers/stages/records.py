@@ -16,6 +16,7 @@ SHORTCUTS = {"report": "ir.actions.report", "act_window": "ir.actions.act_window
 def check_files(exam: Examination) -> list[Record]:
     """Check the files and records that belong to this stage, and return those records that are not demo data."""
     records = []
+    models: dict[str, str] = {}
     for file in exam.subject.addon.data_files:
         start = len(exam.findings)
         owned = [record for record in file.records if stage_of(record.model) == exam.stage]
@@ -24,6 +25,10 @@ def check_files(exam: Examination) -> list[Record]:
         for record in owned if len(exam.findings) == start else ():
             if model := exam.subject.scope.models.get(record.model):
                 _record(exam, record, model)
+        for record in owned:
+            if record.id and record.tag != "delete" and models.setdefault(record.id, record.model) != record.model:
+                message = f"The XML id {record.id} already belongs to a record of {models[record.id]}."
+                exam.error("id-duplicate", Place(file.name, record.line), message, "Give this record its own id.")
         if file.demo:
             exam.soften(start)
         else:

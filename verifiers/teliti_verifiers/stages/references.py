@@ -138,7 +138,7 @@ class _References(Examination):
             return
         if elsewhere and elsewhere.addon not in self.scope.addons:
             self._undeclared(elsewhere.addon, f"The model {name}", place)
-        elif self.first(name.replace(".", "_")):
+        elif self.scope.all_models_known and self.first(name.replace(".", "_")):
             self.stage = stage
             hint = self._unimported(name) or nearest(name, self.scope.models, "Define it, or depend on its module.")
             self.error("model-unknown", place, f"There is no model {name!r}.", hint)
@@ -162,7 +162,7 @@ class _References(Examination):
                 message = f"{xml_id} is demo data, which a real database does not have."
                 self.error("id-unknown", place, message, "Refer to a record of `data`.")
         elif not (addon == self.name and self.subject.obstacle("data")) and self.first(name.removeprefix("model_")):
-            if self._made_by_code(xml_id):
+            if self._made_by_code(xml_id) or (name.startswith("model_") and not self.scope.all_models_known):
                 return
             same_name = [each for each in self.scope.xml_ids if each.partition(".")[2] == name]
             hint = self._unlisted(xml_id) or self._unimported(name.removeprefix("model_"))

@@ -63,6 +63,9 @@ class _Source:
             )
             if not bindings:
                 self._undefined(node)
+            elif self._too_early(node) and self.exam.first(self.file, node.name):
+                message = f"{node.name!r} is used before it is defined."
+                self.exam.error("name-undefined", self._place(node), message, "Move its definition above this line.")
             elif len(bindings) == 1 and (dotted := self.modules.get(bindings[0], {}).get(node.name)):
                 self._attributes(node, dotted)
 
@@ -117,6 +120,18 @@ class _Source:
             if dotted != "odoo":
                 self._member(dotted, node.attrname, node)
             dotted = f"{dotted}.{node.attrname}"
+
+    def _too_early(self, node: nodes.Name) -> bool:
+        """Outside functions and loops, code runs from top to bottom."""
+        deferred = (nodes.FunctionDef, nodes.Lambda, nodes.For, nodes.While, nodes.ComprehensionScope)
+        if (
+            node.name in IMPLICIT
+            or self.starred != set()
+            or any(isinstance(each, deferred) for each in node.node_ancestors())
+        ):
+            return False
+        bindings = (each for scope in _scopes(node) for each in scope.locals.get(node.name, ()))
+        return all(each.lineno > node.statement().end_lineno for each in bindings) and not _guarded(node)
 
     def _undefined(self, node: nodes.Name) -> None:
         name = node.name

@@ -29,10 +29,11 @@ def check(subject: Subject) -> Outcome:
             views.load(subject.name, [entry := view_entry(record)])
             view, specs = views[entry["id"]], arch_of(record)
             if view.parent and specs is not None:
-                if views.lineage(view.id):
-                    _extension(exam, views, view, record, specs)
-                else:
+                if not (lineage := views.lineage(view.id)):
                     unchecked = "a parent view is missing"
+                # Odoo does not apply a view that is switched off, nor any that builds on it.
+                elif all(each.active for each in lineage[1:]):
+                    _extension(exam, views, view, record, specs)
     return exam.outcome(unchecked)
 
 
@@ -108,7 +109,7 @@ def _other_views(exam: Examination, views: Views, view: View, place: Place) -> N
     """Removing a node breaks the views that are applied later and look for it."""
     tree = views.sequence(view.id)
     heirs = [each for each in views.values() if each.primary and each.parent and views.get(each.parent) in tree]
-    for target in [view, *([] if view.primary or not view.active else heirs)]:
+    for target in [view, *([] if view.primary else heirs)]:
         if failing := _failing(views.sequence(target.id)):
             before = _failing([each for each in views.sequence(target.id) if each is not view])
             for name, message in failing - before:
