@@ -110,7 +110,7 @@ def test_nothing_is_left_behind(addon, ending, confined):
         command = [sys.executable, "-c", VERIFY, module, str(confined)]
         run = psutil.Popen(command, env={**os.environ, "TMPDIR": folder}, stderr=subprocess.DEVNULL)
         try:
-            wait_until(lambda: any(b'"started"' in read(file) for file in Path(folder).glob("*/events")), 300)
+            wait_until(lambda: run.poll() is not None or has_started(folder), 600)
             time.sleep(0.5)
             family = run.children(recursive=True)
             run.send_signal(ending)
@@ -141,10 +141,10 @@ def test_a_damaged_template_is_not_the_fault_of_the_module(addon, runtime, tmp_p
     assert runtime(addon()).verdict == "ERROR"
 
 
-def read(file):
+def has_started(folder):
     with suppress(FileNotFoundError):
-        return file.read_bytes()
-    return b""
+        return any(b'"started"' in file.read_bytes() for file in Path(folder).glob("*/events"))
+    return False
 
 
 def is_alive(process):

@@ -6,13 +6,12 @@ import os
 import re
 import shutil
 import subprocess
-import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from teliti_verifiers.environment import debian
 from teliti_verifiers.environment.cache import provide, provided
-from teliti_verifiers.environment.progress import step
+from teliti_verifiers.environment.progress import run, step
 from teliti_verifiers.errors import CannotJudge
 
 SERIES = "19.0"
@@ -155,9 +154,9 @@ def _unpack_archive(url: str, folder: Path) -> None:
             for chunk in response.iter_bytes():
                 file.write(chunk)
                 update(response.num_bytes_downloaded, total)
-        with step(f"Unpacking Odoo {SERIES}"), tarfile.open(archive) as tar:
-            tar.extractall(folder, filter="data")
-    except (httpx.HTTPError, httpx.InvalidURL, tarfile.TarError, EOFError) as error:
+        # Not tarfile: before Python 3.11.4 it cannot keep an archive's paths inside the folder.
+        run(f"Unpacking Odoo {SERIES}", ["tar", "-xof", archive, "-C", folder])
+    except (httpx.HTTPError, httpx.InvalidURL, CannotJudge) as error:
         reason = str(error).partition("\n")[0]
         raise CannotJudge(f"Could not fetch Odoo from {url} ({reason}): set TELITI_ODOO to your own.") from error
     archive.unlink()

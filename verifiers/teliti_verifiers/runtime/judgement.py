@@ -122,6 +122,10 @@ def _rule_out_environment(run: _Run, stack: Stack) -> None:
         if run.transcript.exceeded:
             reason = f"it exceeded the cap on {run.transcript.exceeded}"
         raise CannotJudge(f"Odoo stopped before it reached the module ({reason}). `teliti doctor` shows the set-up.")
+    if broken := run.all("pytest-broken"):
+        raise CannotJudge(
+            f"pytest-odoo could not run the tests ({_line(broken[0]['text'])}): {run.transcript.last_error}"
+        )
     for event in (*run.all("crashed"), *run.all("failed")):
         if "No space left on device" in event["text"]:
             raise CannotJudge("The disk of the temporary folder is full: free some space, or set TMPDIR.")

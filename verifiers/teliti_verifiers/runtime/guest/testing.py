@@ -16,7 +16,7 @@ from . import events
 
 # Nothing in the module or in the environment may configure pytest: Odoo would not read it either.
 _OPTIONS = f"""
-    -c {os.devnull} --noconftest --disable-plugin-autoload --assert=plain --tb=native --capture=no -q
+    -c {os.devnull} --noconftest --assert=plain --tb=native --capture=no -q
     -p no:cacheprovider -p no:logging -p no:warnings -p no:faulthandler -p no:junitxml -p no:doctest
 """.split()
 
@@ -34,7 +34,8 @@ class Reporter:
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: object) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo:
-            events.emit("crashed", **events.describe(call.excinfo.value))
+            # Odoo's loader has already imported these files, so this is no fault of theirs.
+            events.emit("pytest-broken", text=repr(call.excinfo.value))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Function) -> None:
@@ -63,7 +64,7 @@ def run_tests(addon: str, config_file: Path) -> None:
     events.emit("collected", count=len(suite))
     if files:
         http = ["--odoo-http"] if any(isinstance(test, HttpCase) for test in suite) else []
-        _pytest([*http, f"--rootdir={folder}", *files], config_file, Reporter(suite))
+        _pytest([*http, *files], folder, config_file, Reporter(suite))
 
 
 def compile_ahead(addons: list[str], config_file: Path) -> None:
@@ -72,11 +73,16 @@ def compile_ahead(addons: list[str], config_file: Path) -> None:
 
     for addon in addons:
         compileall.compile_dir(Path(get_module_path(addon), "tests"), quiet=2)
-    _pytest([__file__], config_file, Reporter([]))
+    _pytest([__file__], Path(__file__).parent, config_file, Reporter([]))
 
 
-def _pytest(arguments: list[str], config_file: Path, reporter: Reporter) -> None:
-    pytest.main([*_OPTIONS, f"--odoo-config={config_file}", *arguments], plugins=[pytest_odoo, reporter])
+def _pytest(arguments: list[str], root: Path, config_file: Path, reporter: Reporter) -> None:
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    # Without the cut, pytest would list every folder from / down to the module.
+    places = [f"--rootdir={root}", f"--confcutdir={root}", f"--odoo-config={config_file}"]
+    status = pytest.main([*_OPTIONS, *places, *arguments], plugins=[pytest_odoo, reporter])
+    if status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):
+        events.emit("pytest-broken", text=f"exit status {int(status)}")
 
 
 def _name(item: pytest.Function) -> str:
