@@ -71,6 +71,9 @@ class ArchCheck:
         model, name = level.model, node.get("name", "")
         if node.tag in ("field", "groupby") and name and node is not level.root:
             self._field(model, name, place, "the view")
+            searches = level.root.tag == "search" and not {"filter_domain", "invisible"} & set(node.attrib)
+            if searches and name in model.fields:
+                self.exam.path(model, name, place, "the search view", searched=True)
         elif node.tag == "calendar":
             for attribute in filter(node.get, DATE_ATTRIBUTES):
                 self._field(model, node.attrib[attribute].partition(".")[0], place, attribute)

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from functools import cached_property
 
+from teliti_verifiers.findings import Severity
 from teliti_verifiers.index import Model
 from teliti_verifiers.index.classes import last_name
 from teliti_verifiers.stages.domains import check_domain
@@ -149,7 +150,8 @@ class _Body:
             self.exam.warning("model-unknown", self._place(node), message, depend_on(elsewhere.addon))
         elif self.exam.subject.scope.all_models_known:
             hint = nearest(name, self.models, "Define it, or depend on its module.")
-            self.exam.error("model-unknown", self._place(node), f"There is no model {name!r}.", hint)
+            severity: Severity = "warning" if self._is_conditional(node) else "error"
+            self.exam.add(severity, "model-unknown", self._place(node), f"There is no model {name!r}.", hint)
 
     def _member(self, model: Model, name: str, node: ast.Attribute) -> None:
         if name in model.fields or name in model.members or model.abstract or name in self._probed:

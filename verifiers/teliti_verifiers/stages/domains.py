@@ -1,9 +1,12 @@
 """Check the fields that a domain searches on."""
 
 import ast
+import re
 
 from teliti_verifiers.index import Model
 from teliti_verifiers.stages.examination import Examination, Place
+
+OPERATORS = re.compile(r"[<>]=?|[=!]=|=\??|<>|(not )?(in|any!?|=?i?like)|(child|parent)_of", re.IGNORECASE)
 
 
 def check_domain(exam: Examination, model: Model, domain: ast.expr, place: Place, use: str) -> None:
@@ -27,6 +30,9 @@ def _term(exam: Examination, model: Model, term: ast.expr, place: Place, use: st
             | ast.List(elts=[ast.Constant(value=str(path)), operator, value])
         ):
             field = None if path.startswith("parent.") else exam.path(model, path, place, use, searched=True)
+            if isinstance(operator, ast.Constant) and not OPERATORS.fullmatch(str(operator.value)):
+                message = f"{operator.value!r} in {use} is no operator."
+                exam.error("domain-syntax", place, message, "Use =, !=, <, >, in, not in, ilike, any or child_of.")
             comodel = exam.subject.scope.models.get(field.comodel) if field else None
             if comodel and isinstance(operator, ast.Constant) and operator.value in ("any", "not any"):
                 check_domain(exam, comodel, value, place, use)

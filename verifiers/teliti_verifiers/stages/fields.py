@@ -91,6 +91,9 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
         if field.required and field.text("ondelete") == "set null":
             message = f"{field.name} is required, so it cannot be set to null."
             exam.error("ondelete-invalid", place, message, "Use ondelete='restrict' or 'cascade'.")
+        elif field.text("ondelete").lower() not in ("", "set null", "restrict", "cascade", "no action", "set default"):
+            message = f"There is no ondelete policy {field.text('ondelete')!r}."
+            exam.error("ondelete-invalid", place, message, "Use 'set null', 'restrict' or 'cascade'.")
         if field.stored and comodel.transient and not model.transient:
             message = f"An ordinary model cannot have a Many2one to the transient {comodel.name}."
             exam.error("link-to-transient", place, message, "Link from the transient model instead.")

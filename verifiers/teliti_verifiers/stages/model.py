@@ -61,6 +61,9 @@ def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:
         exam.warning("model-unnamed", at("_inherit"), message, "Set _name.")
     elif model.name not in declared["parents"] and "_description" not in settings:
         exam.warning("description-missing", at("_name"), f"{model.name} has no _description.", "Add one.")
+    if model.name not in declared["parents"] and model.addon != exam.subject.name and not model.abstract:
+        message = f"{model.addon} defines {model.name}, and a class with only its _name discards all that it has."
+        exam.error("model-redefined", at("_name"), message, f'Write _inherit = "{model.name}" instead.')
     kind = declared["kind"]
     changes_kind = model.transient != (kind == "transient") or (model.abstract and kind != "abstract")
     if model.name in declared["parents"] and kind and changes_kind:
@@ -74,9 +77,9 @@ def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:
     for name, definition in declared["constraints"].items():
         if not name.startswith("_"):
             exam.error("constraint-name", at(name), "A constraint's name must start with _.", f"Call it _{name}.")
-        elif (unique := re.fullmatch(r"(?i)\s*unique\s*\(([\w\s,]+)\)\s*", definition)) and not model.abstract:
-            for column in re.findall(r"\w+", unique[1]):
-                exam.path(model, column.lower(), at(name), name)
+        elif not model.abstract:
+            for column in _columns(definition):
+                exam.path(model, column, at(name), name)
     if model.abstract:
         return
     if isinstance(rec_name := settings.get("_rec_name"), str) and rec_name:
@@ -97,6 +100,15 @@ def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:
             exam.error("inherits-link", at("_inherits"), message, "Give it required=True and ondelete='cascade'.")
     if settings.get("_parent_store") is True:
         exam.path(model, "parent_path", at("_parent_store"), "_parent_store")
+
+
+def _columns(constraint: str) -> list[str]:
+    """The names that are plainly columns: those of a UNIQUE list, and those that a CHECK compares."""
+    sql = re.sub("'[^']*'", "''", constraint.lower())
+    if unique := re.fullmatch(r"\s*unique\s*\(([\w\s,]+)\)\s*", sql):
+        return re.findall(r"\w+", unique[1])
+    compared = re.findall(r"(?:\(|\band |\bor )\s*([a-z_]\w*)(?:\s*[<>=!]|\s+is\b)", sql)
+    return [name for name in compared if not re.fullmatch(r"true|false|null|current_\w+", name)]
 
 
 def _method(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:

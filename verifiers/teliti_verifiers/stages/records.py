@@ -1,8 +1,10 @@
 """Check data files against Odoo's schema, and their records against the fields of their models."""
 
 import ast
+import builtins
 import os
 
+from teliti_verifiers.findings import Severity
 from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.files import parse_expression
 from teliti_verifiers.index.records import ROOTS, DataFile, Record, Value
@@ -11,6 +13,19 @@ from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.references import stage_of
 
 SHORTCUTS = {"report": "ir.actions.report", "act_window": "ir.actions.act_window"}
+
+
+EVAL_NAMES = {
+    *vars(builtins),
+    *("Command", "DateTime", "datetime", "obj", "pytz", "ref", "relativedelta", "time", "timedelta", "version"),
+}
+# These models override create, but it supplies none of these.
+NEVER_SUPPLIED = {
+    "ir.actions.act_window": ("res_model",),
+    "ir.model.access": ("name", "model_id"),
+    "ir.rule": ("model_id",),
+    "res.groups": ("name",),
+}
 
 
 def check_files(exam: Examination) -> list[Record]:
@@ -22,7 +37,8 @@ def check_files(exam: Examination) -> list[Record]:
         owned = [record for record in file.records if stage_of(record.model) == exam.stage]
         if stage_of(file.csv_model) == exam.stage:
             _file(exam, file)
-        for record in owned if len(exam.findings) == start else ():
+        loads = not any(finding.severity == "error" for finding in exam.findings[start:])
+        for record in owned if loads else ():
             if model := exam.subject.scope.models.get(record.model):
                 _record(exam, record, model)
         for record in owned:
@@ -43,7 +59,7 @@ def _file(exam: Examination, file: DataFile) -> None:
     for line, row in file.rows[1:]:
         if len(row) < len(file.rows[0][1]):
             message = f"The row has {len(row)} cells, and the header {len(file.rows[0][1])}."
-            exam.error("csv-columns", Place(file.name, line), message, "Give the row a cell for each column.")
+            exam.warning("csv-columns", Place(file.name, line), message, "Give the row a cell for each column.")
     if file.root is None:
         return
     shortcuts = [node for node in file.root.iter(*SHORTCUTS) if getattr(node.getparent(), "tag", "") in ROOTS]
@@ -63,6 +79,9 @@ def _record(exam: Examination, record: Record, model: Model) -> None:
     place = Place(record.file, record.line)
     if record.tag == "function" and record.element is not None:
         exam.unknown_method(model, record.element.get("name", ""), place, "<function>")
+    if record.tag in ("menuitem", "template"):
+        for name in record.values.keys() & model.fields.keys():
+            _links(exam, record, model.fields[name], record.values[name])
     if record.tag not in ("record", "row"):
         return
     if record.id.count(".") > 1:
@@ -83,17 +102,18 @@ def _value(exam: Examination, record: Record, field: Field, value: Value) -> Non
         tree = parse_expression(value.expression)
         if tree is None:
             exam.error("expression-syntax", place, f"{value.expression!r} is no Python expression.", "Correct it.")
-        elif isinstance(tree, ast.Name) and tree.id != "version":
-            message = f"eval knows no name {tree.id!r}."
-            exam.error("expression-syntax", place, message, "Quote text, and write True and False with capitals.")
+        elif unknown := _free_names(tree) - EVAL_NAMES:
+            message = f"eval knows no name {min(unknown)!r}."
+            exam.error(
+                "expression-syntax",
+                place,
+                message,
+                "Quote text, write ref('module.id') for a record, and True or False.",
+            )
         elif isinstance(tree, ast.Constant):
             exam.choice(field, tree.value, place, "the data")
     elif value.refs:
-        actual = exam.subject.scope.xml_ids.get(value.refs[0])
-        is_action = field.comodel.startswith("ir.actions.") and (actual or "").startswith("ir.actions.")
-        if actual and field.comodel and actual != field.comodel and not is_action:
-            message = f"{field.name} links to {field.comodel}, but {value.refs[0]} is a {actual}."
-            exam.warning("id-wrong-model", place, message, f"Refer to a record of {field.comodel}.")
+        _links(exam, record, field, value)
     elif record.tag == "record" and text and value.element is not None and set(value.element.attrib) == {"name"}:
         exam.choice(field, value.text, place, "the data")
         number = {"integer": int, "many2one": int, "float": float, "monetary": float}.get(field.type)
@@ -105,20 +125,36 @@ def _value(exam: Examination, record: Record, field: Field, value: Value) -> Non
             exam.error("value-invalid", place, f"{text!r} is no value for the {field.type} field {field.name}.", hint)
 
 
+def _free_names(tree: ast.expr) -> set[str]:
+    nodes = list(ast.walk(tree))
+    bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return {node.id for node in nodes if isinstance(node, ast.Name)} - bound
+
+
+def _links(exam: Examination, record: Record, field: Field, value: Value) -> None:
+    expected = "ir.actions.actions" if (record.model, field.name) == ("ir.ui.menu", "action") else field.comodel
+    for ref in value.refs:
+        actual = exam.subject.scope.xml_ids.get(ref)
+        # All kinds of action share one sequence of ids.
+        if actual and expected and actual != expected and not all("ir.actions." in each for each in (actual, expected)):
+            # Elsewhere, the number may happen to be that of a fitting record.
+            severity: Severity = "error" if expected.startswith("ir.") else "warning"
+            message = f"{field.name} links to {expected}, but {ref} is a record of {actual}."
+            exam.add(severity, "id-wrong-model", Place(record.file, value.line), message, f"Name a {expected}.")
+
+
 def _required(exam: Examination, record: Record, model: Model) -> None:
     """Only where nothing else can supply the value."""
     is_new = record.id.startswith(f"{exam.subject.name}.") and exam.first("record", record.id)
-    nested = record.element is not None and getattr(record.element.getparent(), "tag", "") == "field"
-    own = (each for _, each in model.layers if each["kind"] != "abstract" or each["name"] == model.name)
-    if not is_new or nested or any(each["members"].keys() & {"create", "default_get"} for each in own):
+    if not is_new or (record.element is not None and getattr(record.element.getparent(), "tag", "") == "field"):
         return
-    for name, field in model.fields.items():
+    own = (each for _, each in model.layers if each["kind"] != "abstract" or each["name"] == model.name)
+    has_hooks = any(each["members"].keys() & {"create", "default_get"} for each in own)
+    for name in NEVER_SUPPLIED.get(model.name, ()) if has_hooks else model.fields:
+        field = model.fields[name]
         supplied = field.args.keys() & {"default", "compute", "related", "**"} or name in model.delegates.values()
-        if (
-            field.required
-            and not supplied
-            and name not in record.values
-            and field.type not in ("boolean", "one2many", "many2many")
-        ):
+        given = record.text(name) if record.tag == "row" else name in record.values
+        if field.required and not supplied and not given and field.type not in ("boolean", "one2many", "many2many"):
             message = f"The record gives no {name}, which {model.name} requires."
-            exam.error("value-missing", Place(record.file, record.line), message, f"Add the field {name}.")
+            exam.error("value-missing", Place(record.file, record.line), message, f"Give it a value for {name}.")

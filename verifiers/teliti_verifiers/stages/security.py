@@ -13,7 +13,7 @@ from teliti_verifiers.stages.manifest import place_of
 from teliti_verifiers.stages.records import check_files
 
 BOOLEANS = ("", "0", "1", "true", "false", "yes", "no")
-RULE_NAMES = ("user", "company_id", "company_ids", "time", "website")
+RULE_NAMES = ("user", "company_id", "company_ids")
 
 
 def check(subject: Subject) -> Outcome:
@@ -40,7 +40,10 @@ def _rule(exam: Examination, record: Record) -> None:
     nodes = list(ast.walk(tree))
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
     bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    extended = any(addon not in exam.subject.index.core for addon, _ in scope.models["ir.rule"].classes)
+    # An addon that overrides the context may add any name to it, as website does.
+    extended = any(
+        addon != "base" and "_eval_context" in each["members"] for addon, each in scope.models["ir.rule"].classes
+    )
     for node in nodes:
         match node:
             case ast.Name(id=name) if name not in (*RULE_NAMES, *bound) and node not in called and not extended:
@@ -57,8 +60,6 @@ def _access_row(exam: Examination, record: Record) -> None:
     for name in record.values:
         if name.startswith("perm_") and record.text(name).lower() not in BOOLEANS:
             exam.error("value-invalid", place, f"{record.text(name)!r} is no value for {name}.", "Write 1 or 0.")
-    if "model_id" in record.values and not record.text("model_id"):
-        exam.error("value-missing", place, "The row names no model.", "Write model_ and the name with underscores.")
     grants = any(value.flag for name, value in record.values.items() if name.startswith("perm_"))
     if grants and "group_id" in record.values and not record.text("group_id"):
         message = "A row with no group gives access to everyone, even the public."

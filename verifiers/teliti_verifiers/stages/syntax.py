@@ -120,6 +120,11 @@ class _Source:
             if dotted != "odoo":
                 self._member(dotted, node.attrname, node)
             dotted = f"{dotted}.{node.attrname}"
+        if isinstance(node, nodes.Attribute) and dotted in ("odoo.fields.Date", "odoo.fields.Datetime"):
+            members = self.exports.date_members(dotted.rpartition(".")[2])
+            if node.attrname not in members and not node.attrname.startswith("__"):
+                hint = nearest(node.attrname, members, "Use Date.today, Date.context_today or Datetime.now.")
+                self.exam.error("attribute-unknown", self._place(node), f"{dotted} has no {node.attrname!r}.", hint)
 
     def _too_early(self, node: nodes.Name) -> bool:
         """Outside functions and loops, code runs from top to bottom."""
