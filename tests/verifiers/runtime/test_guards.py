@@ -52,6 +52,13 @@ def test_a_module_is_confined(addon, runtime, tmp_path, monkeypatch):
                 self.assertEqual((int(status["CapPrm"], 16), status["NoNewPrivs"]), (0, "1"))
             def test_processes(self):
                 self.assertLess(len([name for name in os.listdir("/proc") if name.isdigit()]), 4)
+            def test_threads(self):
+                import threading
+                done = threading.Event()
+                self.addCleanup(done.set)
+                with self.assertRaisesRegex(RuntimeError, "can't start new thread"):
+                    for _ in range(600):
+                        threading.Thread(target=done.wait).start()
             def test_role(self):
                 self.cr.execute("SELECT rolsuper, rolcreatedb, rolcreaterole FROM pg_roles WHERE rolname = user")
                 self.assertEqual(self.cr.fetchall(), [(False, False, False)])
@@ -67,7 +74,7 @@ def test_a_module_is_confined(addon, runtime, tmp_path, monkeypatch):
         for path in (module, *module.rglob("*.py")):
             path.chmod(0o700)
         report = runtime(module)
-    assert (report.findings, report.stages[-1].note) == ((), "installed, 8 tests passed")
+    assert (report.findings, report.stages[-1].note) == ((), "installed, 9 tests passed")
 
 
 def test_a_hanging_test_is_stopped_and_named(addon, runtime):

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import random
 import re
 import shutil
 import signal
@@ -19,6 +20,7 @@ from teliti_verifiers.errors import CannotJudge
 Process = subprocess.Popen[bytes]
 
 NOBODY = 65534
+UNOWNED = range(61184, 65520)  # Kept free of accounts, by convention, for users that last one run.
 MAX_TASKS = 512
 OPT_OUT = "pass --no-sandbox if you trust the module"
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
@@ -35,9 +37,12 @@ class Sandbox:
         self.confined = confined
         self._cleanup = cleanup
         self._root = os.geteuid() == 0
+        # Root's runs each get a user of their own, so that one cannot use up another's processes. Unconfined, the
+        # user must be one that /etc/passwd knows.
+        self._user = random.choice(UNOWNED) if confined else NOBODY
         if self._root:
-            require("setpriv", "util-linux")
-            os.chown(folder, 0, NOBODY)
+            self._setpriv = require("setpriv", "util-linux")
+            os.chown(folder, 0, self._user)
             folder.chmod(0o710)
         if confined:
             self._bwrap = require("bwrap", "bubblewrap", OPT_OUT)
@@ -55,7 +60,7 @@ class Sandbox:
 
     def hand_over(self, path: Path) -> None:
         if self._root:
-            subprocess.run(["chown", "-hR", f"{NOBODY}:{NOBODY}", path], check=True)
+            subprocess.run(["chown", "-hR", f"{self._user}:{self._user}", path], check=True)
 
     def start(
         self,
@@ -79,7 +84,7 @@ class Sandbox:
             command = [*self._bubblewrap(scratch, readable, writable), *self._limits(), *command]
         elif server:
             # A change of user clears the death signal, so it is asked for afterwards.
-            command = [*(_as_nobody() if self._root else []), *dying_with_parent(command, "QUIT")]
+            command = [*self._drop_root(), *dying_with_parent(command, "QUIT")]
         else:
             command = dying_with_parent(command)
         streams.setdefault("stdin", subprocess.DEVNULL)
@@ -100,7 +105,7 @@ class Sandbox:
         options: list[str | Path] = [self._bwrap, "--die-with-parent", "--new-session"]
         options += [f"--unshare-{space}" for space in ("net", "pid", "ipc", "uts", "cgroup-try")]
         options += ["--hostname", "sandbox", "--cap-drop", "ALL"]
-        # In a user namespace root would still own root's files. So root mounts, and then really becomes nobody.
+        # In a user namespace root would still own root's files. So root mounts, and then really becomes another user.
         options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"] if self._root else ["--unshare-user"]
         options += ["--proc", "/proc", "--dev", "/dev", "--bind", scratch, "/dev/shm", "--bind", scratch, "/tmp"]
         mounts = [("--ro-bind-try", Path(path)) for path in (*_SYSTEM, *(f"/etc/{name}" for name in _ETC))]
@@ -111,7 +116,13 @@ class Sandbox:
         for name in ("passwd", "group", "hosts"):
             options += ["--ro-bind", self.folder / name, f"/etc/{name}"]
         options += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/", "--"]
-        return [*options, *(_as_nobody() if self._root else [])]
+        return [*options, *self._drop_root()]
+
+    def _drop_root(self) -> Command:
+        if not self._root:
+            return []
+        user = [f"--reuid={self._user}", f"--regid={self._user}", "--clear-groups"]
+        return [self._setpriv, *user, "--inh-caps=-all", "--no-new-privs"]
 
     def _limits(self) -> Command:
         # Before Linux 5.14 the limit would count the user's processes outside the namespace too.
@@ -121,7 +132,7 @@ class Sandbox:
         return ["prlimit", "--core=0", f"--nproc={MAX_TASKS}"]
 
     def _write_accounts(self) -> None:
-        uid, gid = (NOBODY, NOBODY) if self._root else (os.getuid(), os.getgid())
+        uid, gid = (self._user, self._user) if self._root else (os.getuid(), os.getgid())
         files = {
             "passwd": f"sandbox:x:{uid}:{gid}::/tmp:/bin/sh\n",
             "group": f"sandbox:x:{gid}:\n",
@@ -144,10 +155,13 @@ def open_sandbox(confined: bool = True) -> Iterator[Sandbox]:
         subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True),
         ExitStack() as cleanup,
     ):
-        sandbox = Sandbox(folder, confined, cleanup)
-        if confined:
-            sandbox.check()
-        yield sandbox
+        try:
+            sandbox = Sandbox(folder, confined, cleanup)
+            if confined:
+                sandbox.check()
+            yield sandbox
+        except (OSError, subprocess.CalledProcessError) as error:
+            raise CannotJudge(f"Could not work in {parent} ({error}): check its free space, or set TMPDIR.") from error
 
 
 def copy(source: Path, target: Path) -> None:
@@ -169,8 +183,3 @@ def _kill(process: Process) -> None:
     if process.stdin:
         with suppress(BrokenPipeError):
             process.stdin.close()
-
-
-def _as_nobody() -> Command:
-    setpriv = shutil.which("setpriv") or "setpriv"
-    return [setpriv, f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--inh-caps=-all", "--no-new-privs"]

@@ -36,6 +36,7 @@ def run_odoo(arguments: Sequence[str]) -> int:
             "PGUSER": ROLE,
         }
         with lock:
+            sandbox.hand_over(folder / "cluster")
             cluster.start(folder / "cluster", durable=True)
             try:
                 command = dying_with_parent([stack.python.executable, GUEST / "launch.py", *arguments], "TERM")
