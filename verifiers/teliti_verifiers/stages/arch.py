@@ -72,8 +72,9 @@ class ArchCheck:
         if node.tag in ("field", "groupby") and name and node is not level.root:
             self._field(model, name, place, "the view")
             searches = level.root.tag == "search" and not {"filter_domain", "invisible"} & set(node.attrib)
-            if searches and name in model.fields:
-                self.exam.path(model, name, place, "the search view", searched=True)
+            if searches and name in model.fields and not model.fields[name].searchable:
+                message = f"{name} is computed and not stored, so the search view offers a search that cannot work."
+                self.exam.warning("field-unsearchable", place, message, "Give the field store=True or a search method.")
         elif node.tag == "calendar":
             for attribute in filter(node.get, DATE_ATTRIBUTES):
                 self._field(model, node.attrib[attribute].partition(".")[0], place, attribute)

@@ -1,6 +1,7 @@
 """The ast stage: the Python parses, and every name that it uses or imports exists."""
 
 import builtins
+import re
 from collections.abc import Iterator
 
 from astroid import MANAGER, nodes
@@ -15,6 +16,7 @@ from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 
 IMPLICIT = {*vars(builtins), "__file__", "__path__", "__class__", "__module__", "__qualname__", "__builtins__"}
+CAUGHT = ("ImportError", "ModuleNotFoundError", "NameError", "AttributeError")
 HOMES = ("odoo", "odoo.exceptions", "odoo.tools", "odoo.http", "odoo.fields", "odoo.tests")
 
 
@@ -172,19 +174,15 @@ def _guarded(node: nodes.NodeNG) -> bool:
     for parent in node.node_ancestors():
         if isinstance(parent, nodes.With) and any("suppress(" in item.as_string() for item, _ in parent.items):
             return True
-        if isinstance(parent, nodes.Try) and node in parent.body:
-            expected = ("ImportError", "ModuleNotFoundError", "NameError", "AttributeError")
-            if any(handler.catch(expected) for handler in parent.handlers):
-                return True
-        elif isinstance(parent, nodes.If) and any(
-            word in parent.test.as_string() for word in ("TYPE_CHECKING", "hasattr(")
-        ):
+        if isinstance(parent, nodes.Try) and node in parent.body and any(h.catch(CAUGHT) for h in parent.handlers):
             return True
-        elif (
-            node is getattr(parent, "annotation", None)
-            or node is getattr(parent, "returns", None)
-            or node in getattr(parent, "annotations", ())
-        ):
-            return "annotations" in parent.root().future_imports
+        if isinstance(parent, nodes.If) and re.search(r"TYPE_CHECKING|hasattr\(", parent.test.as_string()):
+            return True
+        if isinstance(parent, nodes.AnnAssign | nodes.Arguments | nodes.FunctionDef):
+            part = parent.locate_child(node)[0]
+            if part == "returns" or "annotation" in part:
+                # `from __future__ import annotations` binds that name.
+                is_local = isinstance(parent, nodes.AnnAssign) and isinstance(parent.scope(), nodes.FunctionDef)
+                return is_local or "annotations" in parent.root().locals
         node = parent
     return False
