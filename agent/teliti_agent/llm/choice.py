@@ -1,0 +1,99 @@
+"""Which model to run: the default, `compact`, a hub name, a GGUF file or a server's URL."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from teliti_agent.llm import hub
+from teliti_agent.llm.engine import engine_location
+from teliti_agent.llm.interface import LanguageModel
+from teliti_verifiers.environment.cache import provide, provided
+from teliti_verifiers.environment.progress import step
+from teliti_verifiers.errors import CannotJudge
+
+DEFAULT = "unsloth/Qwen3-4B-Instruct-2507-GGUF"
+COMPACT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SERVER = re.compile(r"https?://", re.IGNORECASE)
+HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)")
+
+
+def open_model(choice: str | None) -> LanguageModel:
+    """Set up the chosen model. Without a choice: the default, or the compact model where that cannot be had."""
+    if not choice:
+        return _open_default()
+    if SERVER.match(choice):
+        from teliti_agent.llm.server import ServerModel
+
+        return ServerModel(choice)
+
+    from teliti_agent.llm.local import LocalModel
+
+    file = Path(choice).expanduser()
+    if file.is_file():
+        return LocalModel(file.name, file)
+    repository = COMPACT if choice == "compact" else choice
+    if not HUB_NAME.fullmatch(repository):
+        raise CannotJudge(f"No model {choice}: name `compact`, a hub repository, a GGUF file or a server's URL.")
+    folder = provide(_folder_name(repository), lambda folder: _fetch(repository, folder / "model.gguf"))
+    return LocalModel(repository, folder / "model.gguf")
+
+
+def diagnose() -> list[tuple[str, bool, str]]:
+    """For `teliti doctor`: each part, whether it is ready, and what it is. Sets nothing up."""
+    from teliti_agent.memory.encoder import ENCODER, encoder_is_ready
+
+    later = "set up on the first `teliti new`"
+    rows = [("Memory", encoder_is_ready(), ENCODER if encoder_is_ready() else later)]
+    choice = os.environ.get("TELITI_MODEL") or _default_repository()
+    if SERVER.match(choice):
+        return [*rows, ("Model", True, f"the server at {open_model(choice).name} (not contacted)")]
+    repository = COMPACT if choice == "compact" else choice
+    ready = Path(choice).expanduser().is_file() or _is_cached(repository)
+    missing = later if HUB_NAME.fullmatch(repository) else "no such file"
+    engine = engine_location()
+    rows.append(("llama.cpp", bool(engine), str(engine or later)))
+    return [*rows, ("Model", ready, repository if ready else f"{repository}: {missing}")]
+
+
+def _open_default() -> LanguageModel:
+    reason = "is not set up"
+    if _default_repository() == DEFAULT:
+        try:
+            return open_model(DEFAULT)
+        except hub.HubUnavailable:
+            reason = "cannot be downloaded"
+    print(f"The default model, {DEFAULT}, {reason}: using the compact model.", file=sys.stderr)
+    return open_model(COMPACT)
+
+
+def _default_repository() -> str:
+    # Once the compact model has stood in, a run must not wait for the network to refuse the default again.
+    return COMPACT if _is_cached(COMPACT) and not _is_cached(DEFAULT) else DEFAULT
+
+
+def _folder_name(repository: str) -> str:
+    return "model-" + repository.replace("/", "--")
+
+
+def _is_cached(repository: str) -> bool:
+    return provided(_folder_name(repository)) is not None
+
+
+def _fetch(repository: str, target: Path) -> None:
+    if repository.startswith("HuggingFaceTB/SmolLM2-") and repository.endswith("-Instruct"):
+        from teliti_agent.llm import convert
+        from teliti_agent.llm.engine import load_engine
+
+        load_engine()
+        source = hub.download(repository, convert.FILES)
+        with step(f"Converting {repository} to 4 bits"):
+            convert.convert(source, target)
+    else:
+        files = [file for file in hub.list_files(repository) if file.lower().endswith("q4_k_m.gguf")]
+        if not files:
+            raise CannotJudge(f"{repository} has no Q4_K_M GGUF file. Download the file you want, and name that.")
+        source = hub.download(repository, files[:1])
+        (source / files[0]).rename(target)
+    shutil.rmtree(source)

@@ -1,0 +1,110 @@
+"""A GGUF model in this process, through llama-cpp-python."""
+
+import ctypes
+import hashlib
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from teliti_agent.llm.engine import cores, load_engine
+from teliti_agent.llm.interface import CONTEXT_TOKENS, Prompt, Vote, weigh
+from teliti_verifiers.environment.cache import provide
+from teliti_verifiers.errors import CannotJudge
+
+RIVALS = 100
+REPLY_TOKENS = 64
+QUESTION = "\x00question\x00"
+
+
+class LocalModel:
+    def __init__(self, name: str, file: Path) -> None:
+        self.name = name
+        self._file = file
+        self._engine = load_engine()
+        self._lock = threading.Lock()
+        self._llama: Any = self._load()
+
+    def vote(self, prompt: Prompt) -> Vote:
+        with self._lock:
+            self._llama = self._llama or self._load()
+            head, tail = self._frame(prompt)
+            # Tokenised apart, so that a control token typed in a request stays text.
+            question = self._llama.tokenize(prompt.question.encode(), add_bos=False, special=False)
+            tokens = [*head, *question, *tail]
+            if len(tokens) + REPLY_TOKENS > CONTEXT_TOKENS:
+                raise CannotJudge(f"A prompt of {len(tokens)} tokens does not fit the model's context.")
+            self._restore(head)
+            shares = weigh(prompt.options, self._write(tokens, prompt.grammar()))
+            return Vote(shares, self._llama.n_tokens - len(head) + 1)
+
+    def close(self) -> None:
+        with self._lock:
+            if self._llama:
+                self._llama.close()
+            self._llama = None
+
+    def _load(self) -> Any:
+        try:
+            llama = self._engine.Llama(
+                str(self._file),
+                n_ctx=CONTEXT_TOKENS,
+                n_threads=cores(),
+                n_threads_batch=cores(),
+                n_gpu_layers=-1,
+                flash_attn=True,
+                verbose=False,
+            )
+        except ValueError as error:
+            raise CannotJudge(f"{self._file} is damaged or is no GGUF model. Delete it, or name another.") from error
+        if "tokenizer.chat_template" not in llama.metadata:
+            raise CannotJudge(f"{self._file} has no chat template. Name an instruction-tuned model.")
+        return llama
+
+    def _frame(self, prompt: Prompt) -> tuple[list[int], list[int]]:
+        """The tokens before and after the question, in the model's own chat template."""
+        text: Callable[[int], str] = lambda token: self._llama.detokenize([token], special=True).decode()  # noqa: E731
+        formatter = self._engine.llama_chat_format.Jinja2ChatFormatter(
+            self._llama.metadata["tokenizer.chat_template"],
+            eos_token=text(self._llama.token_eos()),
+            bos_token=text(self._llama.token_bos()) if self._llama.token_bos() >= 0 else "",
+        )
+        rendered = formatter(messages=replace(prompt, question=QUESTION).messages()).prompt
+        head, tail = (self._llama.tokenize(p.encode(), add_bos=False, special=True) for p in rendered.split(QUESTION))
+        return head, tail
+
+    def _restore(self, head: list[int]) -> None:
+        """Bring the model to the end of a prompt's fixed text, which is read once and then kept on disk."""
+        llama, array = self._llama, (ctypes.c_int32 * len(head))(*head)
+        if llama.input_ids[: llama.n_tokens][: len(head)].tolist() == head:
+            return
+
+        def read(folder: Path) -> None:
+            llama.reset()
+            llama.eval(head)
+            self._engine.llama_state_seq_save_file(llama.ctx, bytes(folder / "state"), 0, array, len(head))
+
+        stat = self._file.stat()
+        identity = repr((self._engine.__version__, self._file.name, stat.st_size, stat.st_mtime_ns, head))
+        state = provide("prompt-" + hashlib.sha256(identity.encode()).hexdigest()[:16], read) / "state"
+        llama.reset()
+        count = ctypes.c_size_t()
+        # A state that fails to load costs only time: generating then reads the whole prompt.
+        if self._engine.llama_state_seq_load_file(llama.ctx, bytes(state), 0, array, len(head), ctypes.byref(count)):
+            llama.input_ids[: len(head)], llama.n_tokens = head, len(head)
+
+    def _write(self, tokens: list[int], grammar: str) -> Iterator[tuple[str, dict[str, float]]]:
+        llama = self._llama
+        rules = self._engine.LlamaGrammar.from_string(grammar, verbose=False)
+        for token in llama.generate(tokens, temp=0.0, grammar=rules):
+            logits = np.ctypeslib.as_array(self._engine.llama_get_logits_ith(llama.ctx, -1), (llama.n_vocab(),))
+            logprobs = logits - np.logaddexp.reduce(logits)
+            # Least likely first, so that of two tokens with one text the likelier stays.
+            likely = [*np.argsort(logprobs)[-RIVALS:].tolist(), token]
+            yield self._text(token), {self._text(rival): float(logprobs[rival]) for rival in likely}
+
+    def _text(self, token: int) -> str:
+        return str(self._llama.detokenize([token]).decode(errors="replace"))
