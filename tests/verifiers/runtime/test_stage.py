@@ -136,6 +136,13 @@ def test_fault(addon, runtime, module, finding):
     assert (report.verdict, found(report)) == ("FAIL", [finding])
 
 
+def test_a_required_field_on_a_table_with_records_is_a_warning(addon, runtime):
+    report = runtime(
+        addon(code="class P(models.Model):\n _inherit = 'res.partner'\n permit = fields.Char(required=True)")
+    )
+    assert (report.verdict, found(report)) == ("PASS", [("required-in-forms-only", "__manifest__.py", 1)])
+
+
 def test_a_sibling_is_installed_afresh_each_time(addon, runtime):
     addon("first")
     second = addon(

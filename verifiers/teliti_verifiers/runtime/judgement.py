@@ -83,6 +83,13 @@ class _Run:
                 else:
                     yield self.finding("test-error", f"{name} raises {_error(event)}", _hint(event), event)
         for event in self.all("refused"):
+            if "contains null values" in event["text"]:
+                message = (
+                    f"Only forms enforce a required field, as older records leave it empty: {_line(event['text'])}"
+                )
+                hint = "Give the field a default, or fill it in and upgrade the module."
+                yield self.finding("required-in-forms-only", message, hint, severity="warning")
+                continue
             hint = "Odoo only logs this, so the rule would never apply. Check its SQL and the columns that it names."
             yield self.finding("constraint-refused", f"PostgreSQL refuses a constraint: {_line(event['text'])}", hint)
 
