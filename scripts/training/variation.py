@@ -1,0 +1,120 @@
+"""Vary the bank's examples, so that the tagger learns how people ask rather than what these people asked for."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from teliti_agent.language import detect
+from teliti_agent.memory.markup import Example, Mark
+
+Part = tuple[str, Mark | None]
+
+# The words of these marks can stand in for each other. Those of `req` and `uniq` cannot: they depend on the sentence.
+SWAPPED = {"f", "topic", "opt", "host", "after", "before", "tab", "newtab", "x", "drop"}
+
+
+class Variation:
+    def __init__(self, examples: Sequence[Example], labels: Path, seed: int) -> None:
+        self._random = random.Random(seed)
+        self._stock: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._wishes: dict[str, list[list[Part]]] = defaultdict(list)
+        self._remarks: dict[str, list[list[Part]]] = defaultdict(list)
+        for example in examples:
+            language = detect(example.text)
+            for mark in example.marks:
+                self._stock[_shelf(language, mark, example)].append(example.text[mark.start : mark.end])
+            for sentence in _sentences(_parts(example))[1:]:
+                tags = {mark.tag for _, mark in sentence if mark}
+                if tags == {"x"}:
+                    self._wishes[language].append(sentence)
+                elif not tags and len(sentence[0][0].split()) > 3:
+                    self._remarks[language].append(sentence)
+        for line in labels.read_text(encoding="utf-8").splitlines():
+            language, kind, names = line.split("\t")
+            shelves = [("topic", "")] if kind == "topic" else [("f", kind), ("f", kind, "stated")]
+            for shelf in shelves:
+                self._stock[language, *shelf] += [name.strip() for name in names.split(";") if name.strip()]
+
+    def vary(self, example: Example) -> Example:
+        chance, language = self._random.random, detect(example.text)
+        later = {w for m in example.marks if m.tag in ("ref", "drop") for w in _stems(example.text[m.start : m.end])}
+        share = self._random.choice([0, 0.4, 0.7, 0.9])
+        parts = []
+        for words, mark in _parts(example):
+            if mark and mark.tag in SWAPPED and chance() < share / (3 if mark.tag == "x" else 1):
+                named_again = mark.tag in ("f", "drop") and later & _stems(words)
+                if not named_again and (stock := self._stock[_shelf(language, mark, example)]):
+                    words = _like(self._random.choice(stock), words)
+            parts.append((words, mark))
+        for sentences, odds in (self._wishes[language], 0.05), (self._remarks[language], 0.15):
+            if sentences and chance() < odds:
+                parts += [(" " if example.text[-1] in ".!?" else ". ", None), *self._random.choice(sentences)]
+        return _join(self._retype(parts))
+
+    def _retype(self, parts: list[Part]) -> list[Part]:
+        style, sloppy = self._random.random(), self._random.random() < 0.25
+        separator = self._random.choice([", "] * 14 + [",", "; ", " , ", "\n"])
+        retyped = []
+        for words, mark in parts:
+            words = words.lower() if style < 0.15 else words.upper() if style < 0.19 else words
+            if mark and mark.tag in ("f", "opt", "topic") and 0.19 <= style < 0.27:
+                words = words.title()
+            if not mark:
+                words = words.replace(", ", separator)
+            retyped.append((re.sub(r"[a-z]{5,}", self._mistype, words) if sloppy else words, mark))
+        return retyped
+
+    def _mistype(self, match: re.Match[str]) -> str:
+        word = match[0]
+        if self._random.random() > 0.12:
+            return word
+        i = self._random.randrange(1, len(word) - 1)
+        slips = [word[:i] + word[i + 1 :], word[:i] + word[i + 1] + word[i] + word[i + 2 :], word[: i + 1] + word[i:]]
+        return self._random.choice(slips)
+
+
+def _shelf(language: str, mark: Mark, example: Example) -> tuple[str, ...]:
+    """A name whose type the request had to state does not tell that type where nothing states it."""
+    tag = "after" if mark.tag == "before" else mark.tag
+    at = example.marks.index(mark)
+    near = [m.tag for m in example.marks[at + 1 : at + 2]] + [m.tag for m in example.marks[:at][-1:] if ">" in m.tag]
+    stated = tag == "f" and any(t.rstrip(">") in ("type", "to", "unit", "eg") for t in near)
+    return (language, tag, mark.value, *["stated"] * stated)
+
+
+def _like(words: str, original: str) -> str:
+    return words[0].upper() + words[1:] if original[0].isupper() else words
+
+
+def _stems(words: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"[^\W_]+", words.casefold())}
+
+
+def _parts(example: Example) -> list[Part]:
+    parts: list[Part] = []
+    position = 0
+    for mark in example.marks:
+        parts += [(example.text[position : mark.start], None), (example.text[mark.start : mark.end], mark)]
+        position = mark.end
+    return [*parts, (example.text[position:], None)]
+
+
+def _sentences(parts: list[Part]) -> list[list[Part]]:
+    sentences: list[list[Part]] = [[]]
+    for words, mark in parts:
+        first, *rest = [words] if mark else re.split(r"(?<=[.!?]) ", words)
+        sentences[-1].append((first, mark))
+        sentences += [[(start, None)] for start in rest]
+    return sentences
+
+
+def _join(parts: list[Part]) -> Example:
+    text, marks = "", []
+    for words, mark in parts:
+        if mark:
+            marks.append(replace(mark, start=len(text), end=len(text) + len(words)))
+        text += words
+    return Example(text, tuple(marks))
