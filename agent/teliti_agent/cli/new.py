@@ -1,0 +1,137 @@
+"""`teliti new`: from a request, or a saved spec, to a verified module."""
+
+import json
+import os
+import re
+import sys
+import tempfile
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.text import Text
+
+from teliti_agent.cli import asking, report
+from teliti_agent.cli.spec_table import show_spec
+from teliti_agent.coding.job import ModuleJob
+from teliti_agent.coding.judge import Judge
+from teliti_agent.coding.spec import ModuleSpec, load_spec
+from teliti_agent.controller import Controller, Result
+from teliti_agent.language import detect, say
+from teliti_agent.llm.choice import open_model
+from teliti_agent.questions import nobody
+from teliti_agent.trajectory import TrajectoryFile
+from teliti_verifiers import CannotJudge, Options, StageResult
+from teliti_verifiers.environment.cache import cache_dir
+
+MAX_REQUEST = 4000
+ENDINGS = {
+    "passed": ("PASS", 0),
+    "failed": ("FAIL", 1),
+    "out_of_budget": ("ERROR", 2),
+    "needs_input": ("QUESTION", 3),
+    "refused": ("DECLINED", 3),
+}
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar='"REQUEST"')
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=".", help="Write the module in here.")
+@click.option(
+    "--spec",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Build from a saved teliti-spec.json, without the model.",
+)
+@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
+def new(
+    words: tuple[str, ...], out: Path, spec: Path | None, model: str | None, as_json: bool, no_sandbox: bool
+) -> int:
+    """Write an Odoo module from a request in Indonesian or English, and verify it."""
+    try:
+        if spec and words:
+            raise CannotJudge("Give either a request or --spec, not both.")
+        wanted = load_spec(spec) if spec else _request(" ".join(words))
+        return _build(wanted, out, model, as_json, Options(sandbox=not no_sandbox))
+    except (CannotJudge, OSError) as error:
+        if as_json:
+            click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
+        raise
+
+
+def _request(text: str) -> str:
+    if len(text) > MAX_REQUEST:
+        raise CannotJudge(f"The request has {len(text)} characters, and the limit is {MAX_REQUEST}.")
+    if re.search(r"[\ud800-\udfff]", text):
+        raise CannotJudge("The request is not valid UTF-8. Check the terminal's encoding.")
+    # Text pasted from a document brings invisible characters along.
+    text = re.sub(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]", "", text)
+    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", "\n".join(filter(str.strip, text.splitlines()))).strip()
+    if not text:
+        raise CannotJudge('The request is empty. Try: teliti new "A module for books: title (required), ISBN, price"')
+    return text
+
+
+def _build(wanted: str | ModuleSpec, out: Path, choice: str | None, as_json: bool, options: Options) -> int:
+    nearest = next(folder for folder in [out, *out.absolute().parents] if os.path.lexists(folder))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise CannotJudge(f"Cannot write in {out}. Choose another --out.")
+    request = wanted if isinstance(wanted, str) else wanted.request
+    language, person = detect(request), asking.Terminal()
+    model = open_model(choice) if isinstance(wanted, str) else None
+    judge = Judge(model, person.ask if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody, language)
+    path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
+    trajectory = TrajectoryFile(path, request=request, model=model.name if model else "")
+    progress = report.terminal(stderr=True)
+
+    def on_stage(name: str, stage: StageResult | None) -> None:
+        if stage:
+            progress.print(report.stage_line(stage))
+
+    with tempfile.TemporaryDirectory(prefix="teliti-") as workshop:
+        job = ModuleJob(
+            wanted,
+            judge,
+            out=out,
+            workshop=Path(workshop),
+            options=options,
+            on_spec=lambda spec: show_spec(report.terminal(stderr=as_json), spec, language),
+            on_stage=on_stage,
+        )
+        result = Controller(job, trajectory, clock=person.clock).run()
+        folder = job.deliver() if result.state in ("passed", "failed") else None
+
+    summary = _summary(result, job, folder) | {"model": model.name if model else None, "trajectory": str(path)}
+    if as_json:
+        click.echo(json.dumps(summary, indent=2))
+    elif folder and job.report:
+        report.show_report(job.report)
+        read_by = f"{model.name}, {job.tokens()} tokens" if model else say(language, "no model", "tanpa model")
+        seconds = sum(step.seconds for step in result.steps)
+        closing = f"{result.reason} {say(language, 'Written to', 'Ditulis di')} {folder} ({read_by}, {seconds:.1f} s)"
+        report.terminal().print(Text(report.printable(closing.strip()), "dim"))
+    else:
+        said = asking.wording(result.question) if result.question else report.printable(result.reason)
+        if result.question:
+            said += say(
+                language,
+                "\nSay it in the request, or run at a terminal.",
+                "\nSebutkan di permintaan, atau pakai terminal.",
+            )
+        report.terminal().print(Text.assemble((ENDINGS[result.state][0], "bold yellow"), f" {said}"))
+    return ENDINGS[result.state][1]
+
+
+def _summary(result: Result, job: ModuleJob, folder: Path | None) -> dict[str, Any]:
+    return {
+        "verdict": ENDINGS[result.state][0],
+        "folder": str(folder) if folder else None,
+        "reason": result.reason,
+        "question": asdict(result.question) if result.question else None,
+        "spec": json.loads(job.spec.dump()) if job.spec else None,
+        "modules": [job.report.as_json()] if folder and job.report else [],
+        "steps": [asdict(step) for step in result.steps],
+    }

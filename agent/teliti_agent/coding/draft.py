@@ -1,0 +1,211 @@
+"""Tie a request's marks together: which words describe which field, and which place is whose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from rapidfuzz import fuzz
+
+from teliti_agent.coding.judge import Judge
+from teliti_agent.coding.naming import plain
+from teliti_agent.memory.tagger import Span, Tagging
+
+MENTIONS = ("f", "ref", "drop", "all", "both")
+NOTES = ("type", "to", "req", "uniq", "opt", "default", "unit", "eg")
+PLACES = ("after", "before", "tab", "newtab", "section", "newsection")
+
+_PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|that) field|(field|kolom)( ini| itu)?)")
+_JOINED = re.compile(r"(\W|\b(and|dan|sama|ama|serta|plus|n|the|also|juga|maupun|nya|as well as|dengan|&)\b)*", re.I)
+_EXCEPT = re.compile(r"\b(except|kecuali|selain|but|apart from|other than|besides)\b", re.I)
+_UNDONE = re.compile(
+    r"\b(optional|opsional|(ga|gak|nggak|tidak|tdk) (usah|perlu|jadi|wajib)|(not|n't) (need|have))", re.I
+)
+_SENTENCE_END = re.compile(r"(?<!\bno)(?<!\btgl)(?<!\bjml)(?<!\b\w)\.\s|[!?;\n]", re.I)
+
+
+@dataclass(eq=False)
+class Wish:
+    """A field as it was asked for."""
+
+    name: Span
+    notes: list[Span] = field(default_factory=list)
+    place: list[Span] = field(default_factory=list)
+
+    def said(self, tag: str) -> list[Span]:
+        return [note for note in self.notes if note.tag.rstrip(">") == tag]
+
+
+class Draft:
+    def __init__(self, tagging: Tagging, spans: Sequence[Span], judge: Judge) -> None:
+        self.tagging, self.spans, self._judge = tagging, list(spans), judge
+        self.wishes: list[Wish] = []
+        self._mentions = [span for span in spans if span.tag in MENTIONS]
+        self._meant: dict[Span, list[Wish]] = {}
+        for span in self.marked("f"):
+            same = [wish for wish in self.wishes if plain(wish.name.text) == plain(span.text)]
+            self._meant[span] = same or [Wish(span)]
+            self.wishes += [] if same else self._meant[span]
+        for note in spans:
+            if note.tag.rstrip(">") in NOTES:
+                for wish in self._described_by(note):
+                    wish.notes.append(note)
+        self._assign_places()
+        self._take_back()
+
+    def marked(self, *tags: str) -> list[Span]:
+        return [span for span in self.spans if span.tag in tags]
+
+    def between(self, earlier: Span, later: Span) -> str:
+        bounds = self.tagging.words.bounds
+        return self.tagging.words.text[bounds[earlier.last - 1][1] : bounds[later.first][0]]
+
+    def source(self, wish: Wish) -> str:
+        """The words that a field came from, with an ellipsis for the rest of the request between them."""
+        spans = sorted({wish.name, *wish.notes, *wish.place}, key=lambda span: span.first)
+        text = spans[0].text
+        for earlier, later in pairwise(spans):
+            gap = self.between(earlier, later)
+            others = any(earlier.first < span.first < later.first for span in self._mentions)
+            text += (" … " if others or len(gap) > 20 else gap) + later.text
+        return " ".join(text.split()) + ")" * (text.count("(") > text.count(")"))
+
+    def _described_by(self, note: Span) -> list[Wish]:
+        earlier = [span for span in reversed(self._mentions) if span.first < note.first]
+        later = [span for span in self._mentions if span.first > note.first]
+        ahead = bool(later) and (note.tag.endswith(">") or not earlier)
+        mentions = later if ahead else earlier
+        if note.tag == "opt" and not ahead and later and self._opens(earlier[0], note, later[0]):
+            mentions = later
+        run = mentions[:1]
+        # "Code and name are required" describes both, where the two are being mentioned again.
+        for mention in mentions[1:]:
+            gap = self.between(*sorted([run[-1], mention], key=lambda span: span.first))
+            if not (run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not _SENTENCE_END.search(gap)):
+                break
+            run.append(mention)
+        return list(dict.fromkeys(wish for mention in run for wish in self._resolve(mention)))
+
+    def _opens(self, earlier: Span, note: Span, later: Span) -> bool:
+        """Whether choices stand before their field, as in "a red or blue marker"."""
+        kinds = (next(iter(self.tagging.value(span, "type"))) for span in (earlier, later))
+        taken = any(span.tag.startswith("opt") and span.first > later.first for span in self.spans)
+        return not taken and [kind == "choice" for kind in kinds] == [False, True] and later.tag == "f"
+
+    def _resolve(self, mention: Span) -> list[Wish]:
+        if mention not in self._meant:
+            self._meant[mention] = self._find(mention)
+        return self._meant[mention]
+
+    def _find(self, mention: Span) -> list[Wish]:
+        before = [wish for wish in self.wishes if wish.name.first < mention.first]
+        if mention.tag == "drop":
+            return []
+        if mention.tag == "all":
+            after = [span for span in self.marked("ref") if span.first > mention.first]
+            excepted = after if after and _EXCEPT.search(self.between(mention, after[0])) else []
+            spared = [w for ref in excepted if self._one_sentence(mention, ref) for w in self._resolve(ref)]
+            return [wish for wish in before or self.wishes if wish not in spared]
+        if mention.tag == "both":
+            named = [span for span in self.marked("f", "ref") if span.first < mention.first][-2:]
+            return [wish for span in named for wish in self._resolve(span)] or self.wishes[:2]
+        if before and _PRONOUN.fullmatch(plain(mention.text)):
+            return before[-1:]
+        ranked = sorted(self.wishes, key=lambda wish: -_likeness(mention.text, wish.name.text))
+        best, second = (*(_likeness(mention.text, wish.name.text) for wish in ranked), 0, 0)[:2]
+        if len(ranked) < 2 or (best >= 0.5 and best - second > 0.04):
+            return ranked[:1]
+        options = {str(position): wish.name.text for position, wish in enumerate(ranked)}
+        question = f"Which field is “{mention.text}”?", f"Field mana yang dimaksud dengan “{mention.text}”?"
+        return [ranked[int(self._judge.choose(*question, options))]]
+
+    def _one_sentence(self, earlier: Span, later: Span) -> bool:
+        return not _SENTENCE_END.search(self.between(earlier, later))
+
+    def _sentences(self) -> Iterator[list[Span]]:
+        sentence: list[Span] = []
+        for span in self.marked("f", "ref", *PLACES):
+            if sentence and not self._one_sentence(sentence[-1], span):
+                yield sentence
+                sentence = []
+            sentence.append(span)
+        yield sentence
+
+    def _assign_places(self) -> None:
+        """A sentence says its places either before its fields or after them."""
+        waiting: list[Wish] = []
+        standing: list[Span] = []
+        for sentence in self._sentences():
+            runs = [list(run) for _, run in groupby(sentence, key=lambda span: span.tag in PLACES)]
+            places = [run for run in runs if run[0].tag in PLACES]
+            mentions = [run for run in runs if run[0].tag not in PLACES]
+            if not places:
+                for wish in (self._meant[span][0] for span in sentence if span.tag == "f"):
+                    wish.place = wish.place or list(standing)
+                    waiting.append(wish)
+            elif not mentions:
+                # A sentence that is all place: "Put them under Phone." It may also head a list of fields.
+                unplaced = [wish for wish in waiting if not wish.place]
+                follows = any(wish.name.first > sentence[0].first for wish in self.wishes)
+                for wish in unplaced or ([] if follows else waiting):
+                    wish.place = [*wish.place, *places[0]]
+                standing = [] if unplaced else [*standing * (not waiting), *places[0]]
+            else:
+                if len(places) > len(mentions):
+                    # "In tab T add A under P, and B": the opening place holds for the whole sentence.
+                    places = [[*places[0], *place] for place in places[1:]]
+                for run, place in zip(mentions, [*places, places[-1]], strict=False):
+                    for wish in (wish for span in run for wish in self._resolve(span)):
+                        wish.place = [*(span for span in standing if span.tag.endswith("tab")), *place]
+                        waiting.append(wish)
+        used = {span for wish in self.wishes for span in wish.place}
+        places = [wish.place for wish in self.wishes if wish.place]
+        if places and all(place == places[0] for place in places) and not self._placed_by_name():
+            for wish in self.wishes:
+                wish.place = places[0]
+        for span in self.marked(*PLACES):
+            if span not in used and self.wishes:
+                options = {str(position): wish.name.text for position, wish in enumerate(self.wishes)}
+                question = f"Which field goes at “{span.text}”?", f"Field mana yang letaknya di “{span.text}”?"
+                self.wishes[int(self._judge.choose(*question, options))].place.append(span)
+
+    def _placed_by_name(self) -> bool:
+        return any({"ref"} < {span.tag for span in sentence} <= {"ref", *PLACES} for sentence in self._sentences())
+
+    def _take_back(self) -> None:
+        for drop in self.marked("drop"):
+            earlier = [wish for wish in self.wishes if wish.name.first < drop.first]
+            wish = max(earlier, key=lambda wish: _likeness(drop.text, wish.name.text), default=None)
+            likeness = _likeness(drop.text, wish.name.text) if wish else 0
+            if wish and likeness >= 0.6:
+                question = f"Should I leave out “{wish.name.text}”?", f"Apakah “{wish.name.text}” tidak jadi dibuat?"
+                if likeness >= 0.85 or self._judge.confirm(*question):
+                    self.wishes.remove(wish)
+        for ref in self.marked("ref"):
+            rest = self.tagging.words.text[self.tagging.words.bounds[ref.last - 1][1] :]
+            if _UNDONE.search(re.split(r"[,.;\n]", rest)[0]):
+                for wish in self._resolve(ref):
+                    for note in [note for note in wish.said("req") + wish.said("uniq") if note.first < ref.first]:
+                        if not self._judge.confirm(
+                            f"Does “{note.text}” still hold for “{wish.name.text}”?",
+                            f"Apakah “{note.text}” masih berlaku untuk “{wish.name.text}”?",
+                        ):
+                            wish.notes.remove(note)
+
+
+_SHORT = {"no": "nomor", "nomer": "nomor", "tgl": "tanggal", "jml": "jumlah", "ket": "keterangan", "qty": "quantity"}
+_SHORT |= {"number": "nomor", "num": "nomor", "nr": "nomor"}
+
+
+def _likeness(mention: str, name: str) -> float:
+    """Mostly how much of the mention is in the name: "the code" is "asset code", and less so "old asset code"."""
+    said, named = ([_SHORT.get(word, word) for word in plain(text).split()] or [""] for text in (mention, name))
+
+    def share(words: list[str], others: list[str]) -> float:
+        return sum(any(_same_word(word, other) for other in others) for word in words) / len(words)
+
+    return max(0.75 * share(said, named) + 0.25 * share(named, said), 0.6 * share(named, said))
+
+
+def _same_word(one: str, other: str) -> bool:
+    return fuzz.ratio(one, other) >= 78 or (min(len(one), len(other)) > 3 and (one in other or other in one))

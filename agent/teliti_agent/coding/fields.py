@@ -1,0 +1,189 @@
+"""From a field as it was asked for to its spec: type, choices, link, constraints and default."""
+
+import re
+from collections.abc import Collection
+from typing import cast
+
+from pydantic import ValidationError
+
+from teliti_agent.coding import lookup, naming, prompts
+from teliti_agent.coding.draft import Draft, Wish
+from teliti_agent.coding.judge import Judge, normalised
+from teliti_agent.coding.spec import LINK_DEFAULTS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
+from teliti_agent.memory.tagger import Odds
+from teliti_agent.rules import Refusal
+from teliti_verifiers.index import Index
+
+SURE = 0.7
+
+# Within a family, a wrong guess still holds what the user meant to enter.
+_FAMILIES = (("char", "text", "html"), ("float", "money"), ("date", "datetime"), ("image", "file"))
+_TYPE_NAMES = {
+    "char": ("short text", "teks pendek"),
+    "text": ("long text", "teks panjang"),
+    "html": ("formatted text", "teks berformat"),
+    "int": ("whole number", "bilangan bulat"),
+    "float": ("decimal number", "bilangan desimal"),
+    "money": ("amount of money", "nilai uang"),
+    "bool": ("checkbox", "centang"),
+    "date": ("date", "tanggal"),
+    "datetime": ("date and time", "tanggal dan jam"),
+    "choice": ("fixed choices", "pilihan tetap"),
+    "image": ("image", "gambar"),
+    "file": ("file", "berkas"),
+    "link": ("link to one record", "tautan ke satu data"),
+    "links": ("links to several records", "tautan ke beberapa data"),
+}
+_YES = r"ya|yes|true|on|aktif|enabled|(ter|di|ke)?centang|(di)?ceklis|checked|ticked|nyala|1"
+_NO = r"no|false|off|tidak|nggak|gak|belum|kosong|mati|un(checked|ticked)|not|0"
+_CURRENT = r"\b(today|now|current|present|hari ini|hr ini|sekarang|saat ini|login|logged|sedang masuk|me|env|pembuat|creator)\b"
+
+
+class FieldReader:
+    def __init__(self, draft: Draft, index: Index, judge: Judge) -> None:
+        self._draft, self._tagging, self._index, self._judge = draft, draft.tagging, index, judge
+
+    def read(self, wish: Wish, taken: Collection[str]) -> FieldSpec:
+        kind, words = self._type(wish), wish.name.text
+        label = naming.label(words)
+        if units := [unit.text for unit in wish.said("unit") if kind != "money"]:
+            label += f" ({units[0]})"
+        # "Everything is required" cannot mean the checkboxes, which always have a value.
+        required = [note for note in wish.said("req") if kind != "bool" or not self._shared(wish, note.first)]
+        if (required and kind == "bool") or (wish.said("uniq") and kind in (*WITHOUT_COLUMN, "bool")):
+            rule = (wish.said("uniq") or required)[0].text
+            raise Refusal(
+                self._judge.say(
+                    f"I cannot build “{rule}” for “{words}”, whose type is {_TYPE_NAMES[kind][0]}.",
+                    f"Saya belum bisa membuat “{rule}” untuk “{words}”, yang bertipe {_TYPE_NAMES[kind][1]}.",
+                )
+            )
+        comodel = None
+        if kind in ("link", "links"):
+            comodel = lookup.find_model((wish.said("to") or [wish.name])[0], self._tagging, self._index, self._judge)
+        field = FieldSpec(
+            name=_name(words, kind, taken),
+            label=label[:200],
+            type=kind,
+            required=bool(required),
+            unique=bool(wish.said("uniq")),
+            choices=self._choices(wish) if kind == "choice" else (),
+            comodel=comodel,
+            source=self._draft.source(wish),
+        )
+        return self._with_default(field, wish.said("default")[-1].text) if wish.said("default") else field
+
+    def _shared(self, wish: Wish, position: int) -> bool:
+        others = (other for other in self._draft.wishes if other is not wish)
+        return any(note.first == position for other in others for note in other.notes)
+
+    def _type(self, wish: Wish) -> FieldType:
+        odds = self._tagging.value(wish.name, "type")
+        for stated in wish.said("type")[-2:]:
+            said = self._tagging.value(stated, "type")
+            odds = normalised({kind: (odds[kind] + 0.01) ** 0.5 * said[kind] for kind in odds})
+        best, choices = next(iter(odds)), [naming.plain(choice.text) for choice in wish.said("opt")]
+        if choices:
+            if best == "links" and wish.said("type"):
+                raise Refusal(
+                    self._judge.say(
+                        f"Several choices at once for “{wish.name.text}” need a second model, which I cannot build.",
+                        f"Beberapa pilihan sekaligus untuk “{wish.name.text}” butuh model kedua, yang belum didukung.",
+                    )
+                )
+            yes_or_no = len(choices) == 2 and re.fullmatch(_YES, choices[0]) and re.fullmatch(_NO, choices[1])
+            if yes_or_no or odds["choice"] > 0.2:
+                return "bool" if yes_or_no else "choice"
+            return self._ask_type(wish, ["choice", best])
+        if wish.said("to"):
+            odds = normalised({kind: odds[kind] for kind in ("link", "links")})
+        elif not wish.said("type"):
+            odds = self._unstated(wish, odds)
+        best = next(iter(odds))
+        family = next((family for family in _FAMILIES if best in family), (best,))
+        if sum(odds.get(kind, 0) for kind in family) >= SURE:
+            return cast(FieldType, best)
+        return self._ask_type(wish, list(odds)[:3])
+
+    def _unstated(self, wish: Wish, odds: Odds) -> Odds:
+        """With no choices given it is no dropdown, and with no clear target it is no link: it is typed in."""
+        odds = dict(odds)
+        odds["char"] += odds.pop("choice")
+        target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))
+        if target in self._index.models and sure >= lookup.SURE and odds["link"] + odds["links"] > 0.5:
+            return normalised({kind: odds[kind] for kind in ("link", "links")})
+        odds["char"] += odds.pop("link") + odds.pop("links")
+        words = " ".join([wish.name.text, *(f"({unit.text})" for unit in wish.said("unit"))])
+        answers = {**prompts.TYPE_WORDS, "html": prompts.TYPE_WORDS["text"]}
+        return self._judge.weigh(odds, prompts.field_type(words), answers)
+
+    def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
+        options = {kind: self._judge.say(*_TYPE_NAMES[kind]) for kind in [*kinds, *_TYPE_NAMES]}
+        question = f"What does “{wish.name.text}” hold?", f"Apa isi field “{wish.name.text}”?"
+        return cast(FieldType, self._judge.choose(*question, options))
+
+    def _choices(self, wish: Wish) -> tuple[Choice, ...]:
+        said = [choice.text for choice in wish.said("opt")]
+        while len(labels := {" ".join(text.casefold().split()): text for text in said if text.strip()}) < 2:
+            said = self._judge.ask(
+                f"What are the choices for “{wish.name.text}”? Separate them with commas.",
+                f"Apa saja pilihan untuk “{wish.name.text}”? Pisahkan dengan koma.",
+            ).split(",")
+        choices: dict[str, Choice] = {}
+        for text in labels.values():
+            key = naming.unused(naming.identifier(text, "choice"), choices)
+            choices[key] = Choice(key=key, label=naming.label(text.strip())[:200])
+        return tuple(choices.values())
+
+    def _with_default(self, field: FieldSpec, words: str) -> FieldSpec:
+        while True:
+            try:
+                if (default := _default(field, words)) is not None:
+                    return FieldSpec.model_validate({**dict(field), "default": default})
+            except ValidationError:
+                pass
+            words = self._judge.ask(
+                f"I cannot read “{words}” as the default of “{field.label}”. Give it again, or - for none.",
+                f"“{words}” tidak terbaca sebagai nilai default “{field.label}”. Tulis lagi, atau - bila tidak ada.",
+            )
+            if words.strip() == "-":
+                return field
+
+
+def _name(words: str, kind: FieldType, taken: Collection[str]) -> str:
+    suffix = {"link": "_id", "links": "_ids"}.get(kind, "")
+    typed = re.fullmatch(r"[a-z]\w*_\w+", words, re.ASCII)
+    stem = naming.python_name(words, "field", 45) if typed else naming.python_name(naming.label(words), "field")
+    stem = re.sub(r"_ids?$", "", stem) if suffix else stem
+    prefix = "is_" if kind == "bool" else "custom_"
+    names = [stem + suffix, prefix + stem + suffix]
+    return next((name for name in names if name not in taken), None) or naming.unused(names[1], taken)
+
+
+def _default(field: FieldSpec, words: str) -> bool | int | float | str | None:
+    said = naming.plain(words)
+    match field.type:
+        case "bool":
+            return False if re.search(rf"\b({_NO})\b", said) else True if re.search(rf"\b({_YES})\b", said) else None
+        case "int" | "float" | "money":
+            return _number(words)
+        case "date" | "datetime":
+            return {"date": "today", "datetime": "now"}[field.type] if re.search(_CURRENT, said) else words.strip()
+        case "choice":
+            found = lookup.spelt_like(words, {choice.key: [choice.label] for choice in field.choices})
+            return found[0] if len(found) == 1 else None
+        case "link":
+            return LINK_DEFAULTS.get(field.comodel or "") if re.search(_CURRENT, said) else None
+    return words
+
+
+def _number(words: str) -> int | float | None:
+    """Only what reads one way in both languages: "1.500" is 1.5 to some and 1500 to others."""
+    digits = re.sub(r"^rp\.?\s*|\s*%$", "", words.strip().casefold())
+    if scaled := re.fullmatch(r"(\d{1,9}) ?(rb|ribu|jt|juta)", digits):
+        return int(scaled[1]) * (1000 if scaled[2][0] == "r" else 1_000_000)
+    if re.fullmatch(r"-?\d{1,15}", digits):
+        return int(digits)
+    if re.fullmatch(r"\d{1,3}(\.000|,000|(\.\d{3}){2,4}|(,\d{3}){2,4})", digits):
+        return int(re.sub(r"\D", "", digits))
+    return float(digits.replace(",", ".")) if re.fullmatch(r"-?\d{1,15}[.,]\d{1,2}", digits) else None

@@ -1,0 +1,134 @@
+"""Building a module, as a job for the controller."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from time import perf_counter
+from typing import cast
+
+from pydantic import BaseModel
+
+from teliti_agent.coding import repair, requirement, rules
+from teliti_agent.coding.judge import Judge
+from teliti_agent.coding.reading import Reader
+from teliti_agent.coding.recall import load_tagger
+from teliti_agent.coding.render import render
+from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.memory.tagger import Tagging
+from teliti_agent.rules import Rule
+from teliti_agent.tools import Call, Tool, toolbox
+from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, verify
+from teliti_verifiers.chain import OnStage
+from teliti_verifiers.index import Index
+
+
+class ModuleJob:
+    """Works in `workshop`, so that `out` only ever receives a whole module, by `deliver`."""
+
+    def __init__(
+        self,
+        wanted: str | ModuleSpec,
+        judge: Judge,
+        *,
+        out: Path,
+        workshop: Path,
+        options: Options,
+        on_spec: Callable[[ModuleSpec], None],
+        on_stage: OnStage,
+    ) -> None:
+        self._request = wanted if isinstance(wanted, str) else None
+        self.spec = None if isinstance(wanted, str) else wanted
+        self._asked = self.spec
+        self.report: Report | None = None
+        self._judge, self._out, self._workshop, self._options = judge, out, workshop, options
+        self._on_spec, self._on_stage = on_spec, on_stage
+        self._index = Index()
+        self._tagging: Tagging | None = None
+        self.tools: Mapping[str, Tool] = toolbox([self.write_module])
+        self.rules: Sequence[Rule] = [self._guard]
+
+    def recall(self) -> str:
+        if self._request is None:
+            return "the spec is given"
+        self._tagging = load_tagger().tag(self._request)
+        return " ".join(f"[{span.text}|{span.tag} {span.odds:.2f}]" for span in self._tagging.spans)
+
+    def plan(self, findings: Sequence[Finding]) -> Sequence[Call]:
+        if not self.spec:
+            self.spec = self._asked = self._read()
+        elif not findings:
+            rules.leave_odoo_whole(self.spec, self._index)
+            self.spec = repair.relocate(self.spec, self._index, self._judge, anew=False)
+        elif any(map(repair.is_about_a_place, findings)):
+            self.spec = repair.relocate(self.spec, self._index, self._judge, anew=True)
+        else:
+            return []
+        return [Call("write_module", {"spec": self.spec})]
+
+    def write_module(self, spec: ModuleSpec) -> str:
+        """Write the module that a spec describes."""
+        folder = self._workshop / spec.name
+        shutil.rmtree(folder, ignore_errors=True)
+        files = render(spec, self._index, folder)
+        self._on_spec(spec)
+        return " ".join(files)
+
+    def verify(self) -> Sequence[Finding]:
+        assert self.spec
+        if self._judge.model:
+            # Odoo needs the memory more.
+            self._judge.model.close()
+        folder = self._workshop / self.spec.name
+        report = self.report = verify(folder, options=self._options, on_stage=self._on_stage)
+        if report.verdict is Verdict.ERROR:
+            raise CannotJudge(report.error)
+        started = perf_counter()
+        unmet = requirement.check(self.spec, folder, self._index, self._request)
+        stage = StageResult(requirement.STAGE, "failed" if unmet else "passed", round(perf_counter() - started, 3))
+        self._on_stage(stage.name, stage)
+        self.report = replace(
+            report,
+            verdict=Verdict.FAIL if unmet else report.verdict,
+            stages=(*report.stages, stage),
+            findings=(*report.findings, *unmet),
+        )
+        return self.report.findings
+
+    def fingerprint(self) -> str:
+        files = sorted(path for path in self._workshop.rglob("*") if path.is_file())
+        return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+    def tokens(self) -> int:
+        return self._judge.tokens
+
+    def deliver(self) -> Path:
+        assert self.spec
+        target = self._out / self.spec.name
+        rules.never_overwrite(target)
+        # Fails, rather than merges, if another run took the name a moment ago.
+        target.mkdir(parents=True)
+        try:
+            shutil.copytree(self._workshop / self.spec.name, target, dirs_exist_ok=True)
+        except BaseException:
+            shutil.rmtree(target, ignore_errors=True)
+            raise
+        return target
+
+    def _read(self) -> ModuleSpec:
+        assert self._tagging
+        while not (reader := Reader(self._tagging, self._index, self._judge)).has_fields:
+            fields = self._judge.ask(
+                "Which fields should it have? For instance: name (required), code (unique), purchase date.",
+                "Field apa saja yang diperlukan? Misalnya: nama (wajib), kode (unik), tanggal beli.",
+            )
+            self._request = f"{self._request}. {self._judge.say('Fields', 'Isinya')}: {fields}"
+            self._tagging = load_tagger().tag(self._request)
+        return reader.read()
+
+    def _guard(self, tool: str, arguments: BaseModel) -> None:
+        spec = cast(ModuleSpec, dict(arguments)["spec"])
+        rules.never_overwrite(self._out / spec.name)
+        rules.leave_odoo_whole(spec, self._index)
+        rules.keep_the_requirement(self._asked or spec, spec)

@@ -1,0 +1,50 @@
+"""Two readers, memory and the language model, and the user when they are not sure."""
+
+from collections.abc import Mapping
+
+from teliti_agent.language import Language, say
+from teliti_agent.llm.interface import LanguageModel, Prompt
+from teliti_agent.memory.tagger import Odds
+from teliti_agent.questions import Ask, Question
+
+# A small model is often sure and wrong, so no vote counts as more than this much against an option.
+FLOOR = 0.02
+TRUST = 0.5
+
+
+class Judge:
+    def __init__(self, model: LanguageModel | None, ask: Ask, language: Language) -> None:
+        self.model, self._ask = model, ask
+        self.language = language
+        self.tokens = 0
+
+    def vote(self, prompt: Prompt) -> Odds:
+        assert self.model
+        vote = self.model.vote(prompt)
+        self.tokens += vote.tokens
+        return dict(vote.shares)
+
+    def weigh(self, memory: Odds, prompt: Prompt, answers: Mapping[str, str]) -> Odds:
+        """Memory's odds times the model's. `answers` names the prompt's option for each key of `memory`."""
+        shares = self.vote(prompt)
+        return normalised({key: odds * (shares[answers[key]] + FLOOR) ** TRUST for key, odds in memory.items()})
+
+    def say(self, english: str, indonesian: str) -> str:
+        return say(self.language, english, indonesian)
+
+    def ask(self, english: str, indonesian: str) -> str:
+        return self._ask(Question(self.say(english, indonesian)))
+
+    def choose(self, english: str, indonesian: str, options: Mapping[str, str]) -> str:
+        """Ask the user, who sees the values of `options`. Returns the key."""
+        shown = {text: key for key, text in options.items()}
+        return shown[self._ask(Question(self.say(english, indonesian), tuple(shown)))]
+
+    def confirm(self, english: str, indonesian: str) -> bool:
+        return self.choose(english, indonesian, {"y": self.say("yes", "ya"), "n": self.say("no", "tidak")}) == "y"
+
+
+def normalised(odds: Odds) -> Odds:
+    """The same odds, adding up to one, the likeliest first."""
+    total = sum(odds.values()) or 1
+    return {key: odds[key] / total for key in sorted(odds, key=odds.__getitem__, reverse=True)}

@@ -1,0 +1,142 @@
+"""The benchmarks. Each prints its figures on its last lines."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import click
+import psutil
+from cases import BUILDABLE, read_cases, shortcomings
+
+from teliti_agent.coding.judge import Judge
+from teliti_agent.coding.reading import Reader
+from teliti_agent.coding.recall import load_tagger
+from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.language import detect
+from teliti_agent.llm.choice import open_model
+from teliti_agent.llm.interface import LanguageModel, Prompt, Vote
+from teliti_agent.questions import NeedsAnswer, nobody
+from teliti_agent.rules import Refusal
+from teliti_verifiers.index import Index
+from teliti_verifiers.runtime.stock import time_stock_install
+
+TELITI = Path(sys.executable).with_name("teliti")
+REQUESTS = {
+    "base": "Buatkan modul daftar aset kantor: nama aset (wajib), kode (unik), tanggal beli, harga, kondisi baik/rusak",
+    "account": "On the invoice form add a courier name and a handover date, after Payment Reference.",
+}
+model_option = click.option("--model", envvar="TELITI_MODEL", default="compact")
+
+
+class Abstaining:
+    """Leaves every question to memory, which shows what the model adds."""
+
+    name = "none"
+
+    def vote(self, prompt: Prompt) -> Vote:
+        return Vote(dict.fromkeys(prompt.options, 1 / len(prompt.options)), 0)
+
+    def close(self) -> None:
+        pass
+
+
+@click.group()
+def bench() -> None:
+    """Measure Teliti."""
+
+
+@bench.command()
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--read-only", is_flag=True, help="Judge the spec, without writing or installing the module.")
+@click.option("--without-model", is_flag=True, help="With --read-only: let memory decide alone.")
+@click.option("--quiet", is_flag=True, help="Keep held-out cases unseen: print the totals only.")
+@model_option
+def requests(file: Path, read_only: bool, without_model: bool, quiet: bool, model: str) -> None:
+    """How many requests end right, and how many in a wrong PASS."""
+    reader = (Abstaining() if without_model else open_model(model)) if read_only else None
+    index, seconds, counts = Index(), [], Counter[tuple[str, str]]()
+    for case in read_cases(file):
+        started = time.monotonic()
+        spec, reason, declined = _read(case["text"], reader, index) if reader else _build(case["text"], model)
+        seconds.append(time.monotonic() - started)
+        if spec:
+            reason = "; ".join(shortcomings(case, spec))
+            outcome = "wrong PASS" if reason else "right"
+        elif declined:
+            outcome = "right" if case["level"] not in ("basic", "extend") else "asked or declined"
+        else:
+            outcome = "failed"
+        counts["buildable or to decline" if case["level"] in BUILDABLE else "beyond plain fields", outcome] += 1
+        if outcome != "right" and not quiet:
+            click.echo(f"{case['id']}: {outcome}: {reason}")
+    for (group, outcome), count in sorted(counts.items()):
+        click.echo(f"{group}: {outcome} {count}/{sum(n for (g, _), n in counts.items() if g == group)}")
+    click.echo(f"wrong PASS {sum(n for (_, o), n in counts.items() if o == 'wrong PASS')}")
+    click.echo(f"median {statistics.median(seconds):.1f} s")
+
+
+def _read(text: str, model: LanguageModel, index: Index) -> tuple[ModuleSpec | None, str, bool]:
+    try:
+        reader = Reader(load_tagger().tag(text), index, Judge(model, nobody, detect(text)))
+        return (reader.read(), "", False) if reader.has_fields else (None, "no fields", True)
+    except (NeedsAnswer, Refusal) as stop:
+        return None, str(stop), True
+
+
+def _build(text: str, model: str) -> tuple[ModuleSpec | None, str, bool]:
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(TELITI), "new", "--json", "--model", model, "--out", out, "--", text]
+        done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+    result = json.loads(done.stdout or "{}")
+    findings = [finding["message"] for module in result.get("modules", ()) for finding in module["findings"]]
+    reason = (result.get("question") or {}).get("text") or " ".join([result.get("reason", "crashed"), *findings])
+    return None if done.returncode else ModuleSpec.model_validate(result["spec"]), reason, done.returncode == 3
+
+
+@bench.command()
+@click.option("--runs", default=3)
+@model_option
+def speed(runs: int, model: str) -> None:
+    """A warm `teliti new` against stock `odoo -i` with the same module's tests, in turns, and its peak memory."""
+    for depends, request in REQUESTS.items():
+        ours, stock, peak = [], [], 0
+        for run in range(runs + 1):
+            with tempfile.TemporaryDirectory() as out:
+                # The first run warms the caches and, as watching slows it, is the one whose memory is measured.
+                started = time.perf_counter()
+                process = psutil.Popen([TELITI, "new", "--model", model, "--out", out, request], **_SILENT)
+                while run == 0 and process.poll() is None:
+                    peak = max(peak, _memory(process))
+                    time.sleep(0.02)
+                if process.wait():
+                    raise click.ClickException(f"No PASS for: {request}")
+                if run:
+                    ours.append(time.perf_counter() - started)
+                    stock.append(time_stock_install(next(Path(out).iterdir())))
+        new, plain = statistics.median(ours), statistics.median(stock)
+        click.echo(
+            f"{depends}: new {new:.1f} s, stock {plain:.1f} s, ratio {new / plain:.2f}, peak {peak / 1e9:.2f} GB"
+        )
+
+
+_SILENT = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+
+
+def _memory(root: psutil.Process) -> int:
+    """The proportional set size of Teliti, Odoo and PostgreSQL, which counts a shared page once."""
+    total = 0
+    with suppress(psutil.Error):
+        for process in [root, *root.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += process.memory_full_info().pss
+    return total
+
+
+if __name__ == "__main__":
+    bench()
