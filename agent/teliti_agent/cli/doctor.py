@@ -3,23 +3,18 @@
 import click
 
 from teliti_agent.llm import choice
+from teliti_agent.memory.encoder import ENCODER, encoder_is_ready
 from teliti_verifiers.environment.diagnosis import Row, diagnose, examine
 
 
 @click.command()
 def doctor() -> None:
     """Show what is in use and what is missing. Exits with 2 if something needs you to act."""
-    rows = [*diagnose(), *examine("Model", _model_rows)]
+    memory = Row("Memory", "ready", ENCODER) if encoder_is_ready() else Row("Memory", "later", f"{ENCODER}, to be downloaded")
+    rows = [*diagnose(), memory, *examine("Model", choice.diagnose)]
     colours = {"ready": "green", "later": "yellow", "broken": "red"}
     width = max(len(row.part) for row in rows)
     for row in rows:
         click.echo(f"{click.style(f'{row.state:6}', fg=colours[row.state])}  {row.part:{width}}  {row.detail}")
     if any(row.state == "broken" for row in rows):
         raise SystemExit(2)
-
-
-def _model_rows() -> list[Row]:
-    return [
-        Row(part, "ready" if ready else "later" if "set up" in detail else "broken", detail)
-        for part, ready, detail in choice.diagnose()
-    ]

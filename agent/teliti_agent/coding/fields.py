@@ -36,7 +36,7 @@ _TYPE_NAMES = {
 }
 _YES = r"ya|yes|true|on|aktif|enabled|(ter|di|ke)?centang|(di)?ceklis|checked|ticked|nyala|1"
 _NO = r"no|false|off|tidak|nggak|gak|belum|kosong|mati|un(checked|ticked)|not|0"
-_CURRENT = r"\b(today|now|current|present|hari ini|hr ini|sekarang|saat ini|login|logged|sedang masuk|me|env|pembuat|creator)\b"
+_CURRENT = r"\b(today|now|current|present|(hari|hr|saat) ini|sekarang|login|logged|sedang masuk|me|env|pembuat)\b"
 
 
 class FieldReader:

@@ -10,6 +10,7 @@ from teliti_agent.llm import hub
 from teliti_agent.llm.engine import engine_location
 from teliti_agent.llm.interface import LanguageModel
 from teliti_verifiers.environment.cache import provide, provided
+from teliti_verifiers.environment.diagnosis import Row
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.errors import CannotJudge
 
@@ -40,21 +41,18 @@ def open_model(choice: str | None) -> LanguageModel:
     return LocalModel(repository, folder / "model.gguf")
 
 
-def diagnose() -> list[tuple[str, bool, str]]:
-    """For `teliti doctor`: each part, whether it is ready, and what it is. Sets nothing up."""
-    from teliti_agent.memory.encoder import ENCODER, encoder_is_ready
-
-    later = "set up on the first `teliti new`"
-    rows = [("Memory", encoder_is_ready(), ENCODER if encoder_is_ready() else later)]
+def diagnose() -> list[Row]:
+    """The rows of `teliti doctor` for the chosen model. Sets nothing up."""
     choice = os.environ.get("TELITI_MODEL") or _default_repository()
     if SERVER.match(choice):
-        return [*rows, ("Model", True, f"the server at {open_model(choice).name} (not contacted)")]
-    repository = COMPACT if choice == "compact" else choice
-    ready = Path(choice).expanduser().is_file() or _is_cached(repository)
-    missing = later if HUB_NAME.fullmatch(repository) else "no such file"
-    engine = engine_location()
-    rows.append(("llama.cpp", bool(engine), str(engine or later)))
-    return [*rows, ("Model", ready, repository if ready else f"{repository}: {missing}")]
+        return [Row("Model", "ready", f"the server at {open_model(choice).name} (not contacted)")]
+    engine, repository = engine_location(), COMPACT if choice == "compact" else choice
+    rows = [Row("llama.cpp", "ready", str(engine)) if engine else Row("llama.cpp", "later", "to be compiled")]
+    if Path(choice).expanduser().is_file() or _is_cached(repository):
+        return [*rows, Row("Model", "ready", repository)]
+    if HUB_NAME.fullmatch(repository):
+        return [*rows, Row("Model", "later", f"{repository}, to be downloaded")]
+    return [*rows, Row("Model", "broken", f"TELITI_MODEL is {choice}, and there is no such file.")]
 
 
 def _open_default() -> LanguageModel:

@@ -90,7 +90,7 @@ def search_nodes(fields: Sequence[FieldSpec]) -> list[Element]:
     groupings = [
         E.filter(name=f"group_by_{field.name}", string=field.label, context=f"{{'group_by': '{field.name}'}}")
         for field in fields
-        if field.type not in (*WIDE, "image", "file", "float", "money") and not field.unique
+        if field.type not in (*WIDE, "image", "file", "char", "float", "money") and not field.unique
     ]
     return [*nodes, E.group(*groupings)] if groupings else nodes
 
