@@ -10,7 +10,11 @@ from teliti_verifiers.environment.diagnosis import Row, diagnose, examine
 @click.command()
 def doctor() -> None:
     """Show what is in use and what is missing. Exits with 2 if something needs you to act."""
-    memory = Row("Memory", "ready", ENCODER) if encoder_is_ready() else Row("Memory", "later", f"{ENCODER}, to be downloaded")
+    memory = (
+        Row("Memory", "ready", ENCODER)
+        if encoder_is_ready()
+        else Row("Memory", "later", f"{ENCODER}, to be downloaded")
+    )
     rows = [*diagnose(), memory, *examine("Model", choice.diagnose)]
     colours = {"ready": "green", "later": "yellow", "broken": "red"}
     width = max(len(row.part) for row in rows)

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from rapidfuzz import fuzz
-
 from teliti_agent.coding.judge import Judge
-from teliti_agent.coding.naming import plain
+from teliti_agent.coding.naming import likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
 
 MENTIONS = ("f", "ref", "drop", "all", "both")
 NOTES = ("type", "to", "req", "uniq", "opt", "default", "unit", "eg")
 PLACES = ("after", "before", "tab", "newtab", "section", "newsection")
 
-_PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|that) field|(field|kolom)( ini| itu)?)")
+PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|that) field|(field|kolom)( ini| itu)?)")
 _JOINED = re.compile(r"(\W|\b(and|dan|sama|ama|serta|plus|n|the|also|juga|maupun|nya|as well as|dengan|&)\b)*", re.I)
 _EXCEPT = re.compile(r"\b(except|kecuali|selain|but|apart from|other than|besides)\b", re.I)
 _UNDONE = re.compile(
@@ -109,10 +107,10 @@ class Draft:
         if mention.tag == "both":
             named = [span for span in self.marked("f", "ref") if span.first < mention.first][-2:]
             return [wish for span in named for wish in self._resolve(span)] or self.wishes[:2]
-        if before and _PRONOUN.fullmatch(plain(mention.text)):
+        if before and PRONOUN.fullmatch(plain(mention.text)):
             return before[-1:]
-        ranked = sorted(self.wishes, key=lambda wish: -_likeness(mention.text, wish.name.text))
-        best, second = (*(_likeness(mention.text, wish.name.text) for wish in ranked), 0, 0)[:2]
+        ranked = sorted(self.wishes, key=lambda wish: -likeness(mention.text, wish.name.text))
+        best, second = (*(likeness(mention.text, wish.name.text) for wish in ranked), 0, 0)[:2]
         if len(ranked) < 2 or (best >= 0.5 and best - second > 0.04):
             return ranked[:1]
         options = {str(position): wish.name.text for position, wish in enumerate(ranked)}
@@ -175,11 +173,11 @@ class Draft:
     def _take_back(self) -> None:
         for drop in self.marked("drop"):
             earlier = [wish for wish in self.wishes if wish.name.first < drop.first]
-            wish = max(earlier, key=lambda wish: _likeness(drop.text, wish.name.text), default=None)
-            likeness = _likeness(drop.text, wish.name.text) if wish else 0
-            if wish and likeness >= 0.6:
+            wish = max(earlier, key=lambda wish: likeness(drop.text, wish.name.text), default=None)
+            alike = likeness(drop.text, wish.name.text) if wish else 0
+            if wish and alike >= 0.6:
                 question = f"Should I leave out “{wish.name.text}”?", f"Apakah “{wish.name.text}” tidak jadi dibuat?"
-                if likeness >= 0.85 or self._judge.confirm(*question):
+                if alike >= 0.85 or self._judge.confirm(*question):
                     self.wishes.remove(wish)
         for ref in self.marked("ref"):
             rest = self.tagging.words.text[self.tagging.words.bounds[ref.last - 1][1] :]
@@ -191,21 +189,3 @@ class Draft:
                             f"Apakah “{note.text}” masih berlaku untuk “{wish.name.text}”?",
                         ):
                             wish.notes.remove(note)
-
-
-_SHORT = {"no": "nomor", "nomer": "nomor", "tgl": "tanggal", "jml": "jumlah", "ket": "keterangan", "qty": "quantity"}
-_SHORT |= {"number": "nomor", "num": "nomor", "nr": "nomor"}
-
-
-def _likeness(mention: str, name: str) -> float:
-    """Mostly how much of the mention is in the name: "the code" is "asset code", and less so "old asset code"."""
-    said, named = ([_SHORT.get(word, word) for word in plain(text).split()] or [""] for text in (mention, name))
-
-    def share(words: list[str], others: list[str]) -> float:
-        return sum(any(_same_word(word, other) for other in others) for word in words) / len(words)
-
-    return max(0.75 * share(said, named) + 0.25 * share(named, said), 0.6 * share(named, said))
-
-
-def _same_word(one: str, other: str) -> bool:
-    return fuzz.ratio(one, other) >= 78 or (min(len(one), len(other)) > 3 and (one in other or other in one))

@@ -1,9 +1,11 @@
-"""Labels and technical names, made from the user's own words."""
+"""The user's own words: how they are compared, and how labels and technical names are made of them."""
 
 import keyword
 import re
 import unicodedata
 from collections.abc import Container
+
+from rapidfuzz import fuzz
 
 # PostgreSQL cuts names at 63 bytes, and a constraint's name holds both the table's and the field's.
 LONGEST = 28
@@ -11,11 +13,27 @@ LONGEST = 28
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "the", "to"}
 _SMALL_WORDS |= {"atau", "dan", "dari", "di", "ke", "untuk", "yang"}
 _ENDS_IN_NYA = {"hanya", "punya", "tanya", "kenya", "lainnya", "sebelumnya", "berikutnya", "selanjutnya", "penanya"}
+_SHORT = {"no": "nomor", "nomer": "nomor", "tgl": "tanggal", "jml": "jumlah", "ket": "keterangan", "qty": "quantity"}
+_SHORT |= {"number": "nomor", "num": "nomor", "nr": "nomor"}
 
 
 def plain(words: str) -> str:
     """The form in which two spellings of a phrase are compared."""
     return " ".join(_without_nya(word) for word in re.findall(r"[^\W_]+", words.casefold()) if word != "nya")
+
+
+def likeness(mention: str, name: str) -> float:
+    """Mostly how much of the mention is in the name: "the code" is "asset code", and less so "old asset code"."""
+    said, named = ([_SHORT.get(word, word) for word in plain(text).split()] or [""] for text in (mention, name))
+
+    def share(words: list[str], others: list[str]) -> float:
+        return sum(any(_same_word(word, other) for other in others) for word in words) / len(words)
+
+    return max(0.75 * share(said, named) + 0.25 * share(named, said), 0.6 * share(named, said))
+
+
+def _same_word(one: str, other: str) -> bool:
+    return fuzz.ratio(one, other) >= 78 or (min(len(one), len(other)) > 3 and (one in other or other in one))
 
 
 def label(words: str) -> str:

@@ -33,12 +33,12 @@ def view(xml_id: str, model: str, arch: Sequence[Element], *settings: Element) -
     return E.record(*fields, E.field(*arch, name="arch", type="xml"), id=xml_id, model="ir.ui.view")
 
 
-def form_field(field: FieldSpec) -> Element:
-    node = E.field(name=field.name)
+def form_field(field: FieldSpec, image_height: int = 128, **attributes: str) -> Element:
+    node = E.field(name=field.name, **attributes)
     if field.type in _WIDGETS:
         node.set("widget", _WIDGETS[field.type])
     if field.type == "image":
-        node.set("options", "{'size': [0, 128]}")
+        node.set("options", f"{{'size': [0, {image_height}]}}")
     return node
 
 
@@ -66,12 +66,7 @@ def page(title: str, content: Sequence[Element]) -> Element:
 
 
 def list_field(field: FieldSpec, **attributes: str) -> Element:
-    node = E.field(name=field.name, **attributes)
-    if field.type in _WIDGETS:
-        node.set("widget", _WIDGETS[field.type])
-    if field.type == "image":
-        node.set("options", "{'size': [0, 32]}")
-    return node
+    return form_field(field, 32, **attributes)
 
 
 def search_nodes(fields: Sequence[FieldSpec]) -> list[Element]:
