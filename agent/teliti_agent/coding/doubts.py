@@ -1,10 +1,12 @@
 """Settle the words that memory is unsure of, so that nothing asked for is passed over and nothing is invented."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
-from teliti_agent.coding import prompts
+from teliti_agent.coding import coherence, prompts
 from teliti_agent.coding.judge import Judge
+from teliti_agent.coding.naming import PRONOUN, likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
 from teliti_agent.rules import Refusal
 
@@ -20,7 +22,6 @@ ROLES = {
     "opt": ("opt", "opt>"),
     "default": ("default",),
     "place": ("after", "before", "tab", "newtab", "section", "newsection"),
-    "drop": ("drop",),
 }
 _ASKS = {
     "f": ("Is “{}” a field that you want?", "Apakah “{}” field yang Anda minta?"),
@@ -33,7 +34,6 @@ _ASKS = {
     "opt": ("Is “{}” one of a field's choices?", "Apakah “{}” salah satu pilihan sebuah field?"),
     "default": ("Is “{}” a default value?", "Apakah “{}” nilai default?"),
     "place": ("Does “{}” say where on the form fields go?", "Apakah “{}” menyebut letak field di form?"),
-    "drop": ("Is “{}” a field that you do not want?", "Apakah “{}” field yang tidak jadi diminta?"),
 }
 _KINDS = {
     "compute": ("a computed value", "nilai yang dihitung"),
@@ -53,37 +53,85 @@ _KINDS = {
 
 def settle(tagging: Tagging, judge: Judge) -> list[Span]:
     """The request's marks, each either sure or confirmed. Raises `Refusal` for a wish beyond plain fields."""
+    _refuse([span for span in tagging.spans if span.tag == "x" and span.odds >= LIKELY], tagging, judge)
     spans = tagging.spans
-    _refuse([span for span in spans if span.tag == "x" and span.odds >= LIKELY], tagging, judge)
-    for role, tags in ROLES.items():
-        odds = tagging.odds(*tags)
-        for span in [span for span in spans if span.tag in tags]:
-            if not _holds(role, span, float(odds[span.first : span.last].max()), tagging, judge):
-                spans = [other for other in spans if other != span]
-        for run in tagging.runs(tags[0], (odds > UNLIKELY).tolist()):
-            if any(_overlap(run, span) for span in [*spans, *tagging.spans] if span.tag in tags):
-                continue
-            likeliest = max(tags, key=lambda tag: tagging.odds(tag)[run.first : run.last].sum())
-            if re.search(r"\w", run.text) and _holds(
-                role, run, float(odds[run.first : run.last].max()), tagging, judge
-            ):
-                spans = [*(span for span in spans if not _overlap(run, span)), replace(run, tag=likeliest)]
+    for role in ROLES:
+        spans = _settle_role(role, spans, tagging, judge)
     _refuse([span for span in spans if span.tag == "x"], tagging, judge)
-    return sorted(spans, key=lambda span: span.first)
+    spans = sorted(spans, key=lambda span: span.first)
+    for span in [*_strays(spans, tagging, judge), *coherence.passed_over(spans, tagging)]:
+        if _confirm("f", span, judge):
+            spans = _with(spans, replace(span, tag="f"))
+    return coherence.mend(spans, tagging, judge)
 
 
-def _holds(role: str, span: Span, odds: float, tagging: Tagging, judge: Judge) -> bool:
-    if odds < LIKELY and role in prompts.ROLE_WORDS:
+def _settle_role(role: str, spans: list[Span], tagging: Tagging, judge: Judge) -> list[Span]:
+    tags = ROLES[role]
+    odds = tagging.odds(*tags)
+    for span in [span for span in spans if span.tag in tags]:
+        if not _holds(role, span, float(odds[span.first : span.last].max()), True, tagging, judge):
+            spans = [other for other in spans if other != span]
+    for run in tagging.runs(tags[0], (odds > UNLIKELY).tolist()):
+        # Words that bear another mark are checked as that. Only a wish beyond plain fields must never slip by.
+        rivals = [span for span in tagging.spans if _overlap(run, span)]
+        if any(span.tag in tags or (role != "x" and span.odds > 0.5) for span in rivals):
+            continue
+        if role == "f" and run.odds < 0.45 and not coherence.is_listed(run, tagging):
+            continue
+        if role == "opt" and coherence.follows_last_choice(run, tagging):
+            continue
+        if re.search(r"\w", run.text) and _holds(
+            role, run, float(odds[run.first : run.last].max()), False, tagging, judge
+        ):
+            likeliest = max(tags, key=lambda tag: tagging.odds(tag)[run.first : run.last].sum())
+            spans = _with(spans, replace(run, tag=likeliest))
+    return spans
+
+
+def _holds(role: str, span: Span, odds: float, marked: bool, tagging: Tagging, judge: Judge) -> bool:
+    """`marked` is whether memory's likeliest reading has this mark."""
+    if odds >= LIKELY:
+        return True
+    if role in prompts.ROLE_WORDS:
         first, last = max(span.first - 10, 0), min(span.last + 4, len(tagging.words.bounds))
         prompt = prompts.role(tagging.span(span.tag, first, last).text, span.text)
         answers = {"yes": prompts.ROLE_WORDS[role], "no": prompts.NONE}
         weighed = judge.weigh({"yes": odds, "no": 1 - odds}, prompt, answers)["yes"]
         # The model may only finish what memory leans to. Where they differ, the user decides.
-        odds = weighed if (weighed > 0.5) == (odds > 0.5) else odds
-    if UNLIKELY <= odds < LIKELY:
-        english, indonesian = _ASKS[role]
-        return judge.confirm(english.format(span.text), indonesian.format(span.text))
-    return odds >= LIKELY
+        if not marked and weighed < UNLIKELY:
+            return False
+        # A small model takes nearly any noun for a field, so its word counts only for one in a list of them.
+        if marked and weighed >= LIKELY and (role != "f" or coherence.is_listed(span, tagging)):
+            return True
+        print(
+            role,
+            span.text,
+            marked,
+            round(odds, 2),
+            round(weighed, 2),
+            coherence.is_listed(span, tagging),
+        )
+    return _confirm(role, span, judge)
+
+
+def _strays(spans: list[Span], tagging: Tagging, judge: Judge) -> Iterator[Span]:
+    """Words marked as declined though nothing declines them, or as said again though they are new."""
+    for span in spans:
+        known = [other.text for other in spans if other.tag in ("f", "topic", "host") and other != span]
+        if span.tag == "drop" and not coherence.is_declined(span, tagging, judge):
+            yield span
+        elif span.tag == "ref" and not PRONOUN.fullmatch(plain(span.text)):
+            new = all(likeness(span.text, name) < 0.3 for name in known)
+            if new and tagging.odds("f")[span.first : span.last].max() > 0.05:
+                yield span
+
+
+def _confirm(role: str, span: Span, judge: Judge) -> bool:
+    return judge.confirm(*(question.format(span.text) for question in _ASKS[role]))
+
+
+def _with(spans: list[Span], new: Span) -> list[Span]:
+    return sorted([*(span for span in spans if not _overlap(new, span)), new], key=lambda span: span.first)
 
 
 def _overlap(one: Span, other: Span) -> bool:

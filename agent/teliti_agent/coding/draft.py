@@ -5,21 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from teliti_agent.coding.coherence import SENTENCE_END
 from teliti_agent.coding.judge import Judge
-from teliti_agent.coding.naming import likeness, plain
+from teliti_agent.coding.naming import PRONOUN, likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
 
 MENTIONS = ("f", "ref", "drop", "all", "both")
 NOTES = ("type", "to", "req", "uniq", "opt", "default", "unit", "eg")
 PLACES = ("after", "before", "tab", "newtab", "section", "newsection")
 
-PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|that) field|(field|kolom)( ini| itu)?)")
 _JOINED = re.compile(r"(\W|\b(and|dan|sama|ama|serta|plus|n|the|also|juga|maupun|nya|as well as|dengan|&)\b)*", re.I)
 _EXCEPT = re.compile(r"\b(except|kecuali|selain|but|apart from|other than|besides)\b", re.I)
 _UNDONE = re.compile(
     r"\b(optional|opsional|(ga|gak|nggak|tidak|tdk) (usah|perlu|jadi|wajib)|(not|n't) (need|have))", re.I
 )
-_SENTENCE_END = re.compile(r"(?<!\bno)(?<!\btgl)(?<!\bjml)(?<!\b\w)\.\s|[!?;\n]", re.I)
+_EVERY = re.compile(
+    r"\b(all|every\w*|each|semua\w*|smua\w*|seluruh\w*|(se)?tiap|ke(tiga|empat|lima)\w*|tiga-tiganya)\b", re.I
+)
 
 
 @dataclass(eq=False)
@@ -54,16 +56,12 @@ class Draft:
     def marked(self, *tags: str) -> list[Span]:
         return [span for span in self.spans if span.tag in tags]
 
-    def between(self, earlier: Span, later: Span) -> str:
-        bounds = self.tagging.words.bounds
-        return self.tagging.words.text[bounds[earlier.last - 1][1] : bounds[later.first][0]]
-
     def source(self, wish: Wish) -> str:
         """The words that a field came from, with an ellipsis for the rest of the request between them."""
         spans = sorted({wish.name, *wish.notes, *wish.place}, key=lambda span: span.first)
         text = spans[0].text
         for earlier, later in pairwise(spans):
-            gap = self.between(earlier, later)
+            gap = self.tagging.between(earlier, later)
             others = any(earlier.first < span.first < later.first for span in self._mentions)
             text += (" … " if others or len(gap) > 20 else gap) + later.text
         return " ".join(text.split()) + ")" * (text.count("(") > text.count(")"))
@@ -73,13 +71,15 @@ class Draft:
         later = [span for span in self._mentions if span.first > note.first]
         ahead = bool(later) and (note.tag.endswith(">") or not earlier)
         mentions = later if ahead else earlier
+        if ahead and note.tag == "type>" and later[0].tag != "f":
+            mentions = [span for span in later if span.tag == "f"] or earlier
         if note.tag == "opt" and not ahead and later and self._opens(earlier[0], note, later[0]):
             mentions = later
         run = mentions[:1]
         # "Code and name are required" describes both, where the two are being mentioned again.
         for mention in mentions[1:]:
-            gap = self.between(*sorted([run[-1], mention], key=lambda span: span.first))
-            if not (run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not _SENTENCE_END.search(gap)):
+            gap = self.tagging.between(*sorted([run[-1], mention], key=lambda span: span.first))
+            if not (run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not SENTENCE_END.search(gap)):
                 break
             run.append(mention)
         return list(dict.fromkeys(wish for mention in run for wish in self._resolve(mention)))
@@ -99,9 +99,18 @@ class Draft:
         before = [wish for wish in self.wishes if wish.name.first < mention.first]
         if mention.tag == "drop":
             return []
+        if mention.tag == "all" and not _EVERY.search(mention.text):
+            return [
+                wish
+                for wish in self.wishes
+                if self._judge.confirm(
+                    f"Does “{mention.text}” include “{wish.name.text}”?",
+                    f"Apakah “{wish.name.text}” termasuk “{mention.text}”?",
+                )
+            ]
         if mention.tag == "all":
             after = [span for span in self.marked("ref") if span.first > mention.first]
-            excepted = after if after and _EXCEPT.search(self.between(mention, after[0])) else []
+            excepted = after if after and _EXCEPT.search(self.tagging.between(mention, after[0])) else []
             spared = [w for ref in excepted if self._one_sentence(mention, ref) for w in self._resolve(ref)]
             return [wish for wish in before or self.wishes if wish not in spared]
         if mention.tag == "both":
@@ -118,7 +127,7 @@ class Draft:
         return [ranked[int(self._judge.choose(*question, options))]]
 
     def _one_sentence(self, earlier: Span, later: Span) -> bool:
-        return not _SENTENCE_END.search(self.between(earlier, later))
+        return not SENTENCE_END.search(self.tagging.between(earlier, later))
 
     def _sentences(self) -> Iterator[list[Span]]:
         sentence: list[Span] = []
@@ -173,6 +182,8 @@ class Draft:
     def _take_back(self) -> None:
         for drop in self.marked("drop"):
             earlier = [wish for wish in self.wishes if wish.name.first < drop.first]
+            for owner in earlier:
+                owner.notes = [n for n in owner.notes if n.tag != "opt" or plain(n.text) != plain(drop.text)]
             wish = max(earlier, key=lambda wish: likeness(drop.text, wish.name.text), default=None)
             alike = likeness(drop.text, wish.name.text) if wish else 0
             if wish and alike >= 0.6:

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 
 from teliti_agent.coding import lookup, naming, prompts
 from teliti_agent.coding.draft import Draft, Wish
-from teliti_agent.coding.judge import Judge, normalised
+from teliti_agent.coding.judge import Judge, normalised, together
+from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.spec import LINK_DEFAULTS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
@@ -17,7 +18,7 @@ from teliti_verifiers.index import Index
 SURE = 0.7
 
 # Within a family, a wrong guess still holds what the user meant to enter.
-_FAMILIES = (("char", "text", "html"), ("float", "money"), ("date", "datetime"), ("image", "file"))
+_FAMILIES = (("char", "text", "html"), ("int", "float", "money"), ("date", "datetime"), ("image", "file"))
 _TYPE_NAMES = {
     "char": ("short text", "teks pendek"),
     "text": ("long text", "teks panjang"),
@@ -60,7 +61,11 @@ class FieldReader:
             )
         comodel = None
         if kind in ("link", "links"):
-            comodel = lookup.find_model((wish.said("to") or [wish.name])[0], self._tagging, self._index, self._judge)
+            # The name decides where the target is only hinted at: "department (the HR one)".
+            spans = [*wish.said("to"), wish.name]
+            clear = [span for span in spans if naming.plain(span.text) in model_names() or "." in span.text]
+            target = spans[0] if spans[0].odds > 0.8 or not clear else clear[0]
+            comodel = lookup.find_model(target, self._tagging, self._index, self._judge)
         field = FieldSpec(
             name=_name(words, kind, taken),
             label=label[:200],
@@ -78,11 +83,18 @@ class FieldReader:
         return any(note.first == position for other in others for note in other.notes)
 
     def _type(self, wish: Wish) -> FieldType:
-        odds = self._tagging.value(wish.name, "type")
+        odds = by_name = self._tagging.value(wish.name, "type")
         for stated in wish.said("type")[-2:]:
             said = self._tagging.value(stated, "type")
+            kind = next(iter(said))
+            if sum(by_name[each] for each in _family(kind)) < 0.01 and self._shared(wish, stated.first):
+                # "All with decimals" is not said of the names among them.
+                continue
+            if stated.text in ("text", "teks"):
+                # To most people this is any text. Only a developer's `Text` means a long one.
+                said = dict.fromkeys(said, 0.001) | {"char": 0.5, "text": 0.5}
             odds = normalised({kind: (odds[kind] + 0.01) ** 0.5 * said[kind] for kind in odds})
-        best, choices = next(iter(odds)), [naming.plain(choice.text) for choice in wish.said("opt")]
+        best, choices = next(iter(odds)), [naming.plain(choice) for choice in self._options(wish)]
         if choices:
             if best == "links" and wish.said("type"):
                 raise Refusal(
@@ -100,10 +112,22 @@ class FieldReader:
         elif not wish.said("type"):
             odds = self._unstated(wish, odds)
         best = next(iter(odds))
-        family = next((family for family in _FAMILIES if best in family), (best,))
-        if sum(odds.get(kind, 0) for kind in family) >= SURE:
-            return cast(FieldType, best)
+        kinds = {next(iter(self._tagging.value(span, "type"))) for span in wish.said("type")}
+        if "bool" in kinds and len(kinds) > 1:
+            return self._ask_type(wish, sorted(kinds))
+        if sum(odds.get(kind, 0) for kind in _family(best)) >= SURE:
+            # A decimal field holds a whole number too, so it takes more than a slim margin to forbid decimals.
+            unsure = best == "int" and odds["int"] < 0.55 and not wish.said("type")
+            if best == "text" and (odds["text"] < 2 * odds["char"] or (by_name["text"] < 0.5 and not kinds)):
+                return "char"
+            return "float" if unsure else cast(FieldType, best)
         return self._ask_type(wish, list(odds)[:3])
+
+    def _options(self, wish: Wish) -> list[str]:
+        """The choices, which may be all that names the field: "indoor or outdoor"."""
+        named = re.split(r"(?i)\s*/\s*|\s+(?:or|atau|ato|apa)\s+", wish.name.text)
+        by_name = len(named) > 1 and self._tagging.value(wish.name, "type")["choice"] > 0.6
+        return [choice.text for choice in wish.said("opt")] or named * by_name
 
     def _unstated(self, wish: Wish, odds: Odds) -> Odds:
         """With no choices given it is no dropdown, and with no clear target it is no link: it is typed in."""
@@ -114,8 +138,10 @@ class FieldReader:
             return normalised({kind: odds[kind] for kind in ("link", "links")})
         odds["char"] += odds.pop("link") + odds.pop("links")
         words = " ".join([wish.name.text, *(f"({unit.text})" for unit in wish.said("unit"))])
-        answers = {**prompts.TYPE_WORDS, "html": prompts.TYPE_WORDS["text"]}
-        return self._judge.weigh(odds, prompts.field_type(words), answers)
+        shares = self._judge.vote(prompts.field_type(words))
+        # The model sees the name alone. So it weighs the families, and memory, which saw the sentence, their members.
+        support = {kind: sum(shares.get(prompts.TYPE_WORDS.get(k, ""), 0) for k in _family(kind)) for kind in odds}
+        return together(odds, support)
 
     def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
         options = {kind: self._judge.say(*_TYPE_NAMES[kind]) for kind in [*kinds, *_TYPE_NAMES]}
@@ -123,7 +149,12 @@ class FieldReader:
         return cast(FieldType, self._judge.choose(*question, options))
 
     def _choices(self, wish: Wish) -> tuple[Choice, ...]:
-        said = [choice.text for choice in wish.said("opt")]
+        said = self._options(wish)
+        if said and wish.said("opt") and self._tagging.between(wish.name, wish.said("opt")[0]).strip() == ",":
+            # In "whether it is red, green or blue", the first choice may have been taken for part of the name.
+            last = wish.name.text.split()[-1]
+            question = f"Is “{last}” one of the choices?", f"Apakah “{last}” salah satu pilihannya?"
+            said = [last, *said] if last != wish.name.text and self._judge.confirm(*question) else said
         while len(labels := {" ".join(text.casefold().split()): text for text in said if text.strip()}) < 2:
             said = self._judge.ask(
                 f"What are the choices for “{wish.name.text}”? Separate them with commas.",
@@ -148,6 +179,10 @@ class FieldReader:
             )
             if words.strip() == "-":
                 return field
+
+
+def _family(kind: str) -> tuple[str, ...]:
+    return next((family for family in _FAMILIES if kind in family), (kind,))
 
 
 def _name(words: str, kind: FieldType, taken: Collection[str]) -> str:

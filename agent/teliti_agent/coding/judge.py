@@ -27,7 +27,7 @@ class Judge:
     def weigh(self, memory: Odds, prompt: Prompt, answers: Mapping[str, str]) -> Odds:
         """Memory's odds times the model's. `answers` names the prompt's option for each key of `memory`."""
         shares = self.vote(prompt)
-        return normalised({key: odds * (shares[answers[key]] + FLOOR) ** TRUST for key, odds in memory.items()})
+        return together(memory, {key: shares[answers[key]] for key in memory})
 
     def say(self, english: str, indonesian: str) -> str:
         return say(self.language, english, indonesian)
@@ -42,6 +42,10 @@ class Judge:
 
     def confirm(self, english: str, indonesian: str) -> bool:
         return self.choose(english, indonesian, {"y": self.say("yes", "ya"), "n": self.say("no", "tidak")}) == "y"
+
+
+def together(memory: Odds, model: Odds) -> Odds:
+    return normalised({key: odds * (model[key] + FLOOR) ** TRUST for key, odds in memory.items()})
 
 
 def normalised(odds: Odds) -> Odds:

@@ -42,7 +42,7 @@ def spellings(text: str, addons: Iterable[Path]) -> list[str]:
     return list(dict.fromkeys([text, *filter(None, (indonesian(addon).get(text) for addon in addons))]))
 
 
-def spelt_like(words: str, names: Mapping[str, Sequence[str]]) -> list[str]:
+def spelt_like(words: str, names: Mapping[str, Sequence[str]], least: int = 86) -> list[str]:
     """The keys with a name that is these words, give or take case, a plural or a slip. Earlier names count more."""
     said = plain(words)
     scores = {
@@ -50,7 +50,7 @@ def spelt_like(words: str, names: Mapping[str, Sequence[str]]) -> list[str]:
         for key, listed in names.items()
     }
     best = max(scores.values(), default=0)
-    return [key for key, score in scores.items() if score == best >= 86]
+    return [key for key, score in scores.items() if score == best >= least]
 
 
 def nearest(words: str, names: Mapping[str, Sequence[str]]) -> Odds:
@@ -138,7 +138,7 @@ def _described_as(words: str, index: Index) -> list[str]:
             addon = index.addons[model.addon]
             translated = [addon.path] if addon.application or addon.name == "base" else []
             names[name] = [*spellings(model.description, translated), f"{model.description}es"]
-    return spelt_like(words, names)
+    return spelt_like(words, names, 93)
 
 
 def find_menu(words: str, index: Index, judge: Judge) -> str:

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 # PostgreSQL cuts names at 63 bytes, and a constraint's name holds both the table's and the field's.
 LONGEST = 28
+PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|that) field|(field|kolom)( ini| itu)?)")
 
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "the", "to"}
 _SMALL_WORDS |= {"atau", "dan", "dari", "di", "ke", "untuk", "yang"}

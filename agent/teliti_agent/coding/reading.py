@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from itertools import pairwise
 from typing import Literal
 
 from teliti_agent.coding import doubts, lookup, naming
@@ -11,6 +12,7 @@ from teliti_agent.coding.fields import FieldReader
 from teliti_agent.coding.form import home_addon, main_form
 from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.placing import Placer
+from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.spec import FieldSpec, ModelSpec, ModuleSpec, Place
 from teliti_agent.memory.tagger import Tagging
 from teliti_agent.rules import Refusal
@@ -18,6 +20,7 @@ from teliti_verifiers.index import Index
 
 # Odoo gives a field of one of these names a meaning of its own: `active` hides records, for instance.
 SPECIAL_NAMES = {"active", "x_active", "parent_path", "currency_id", "context", "parent", "uid", "today", "now", "self"}
+_IN_APP = re.compile(r"(?i)( form)? (di|in|of|pada)( the| modul| aplikasi| menu)? ")
 _PLACE_KEYS = {"newtab": "new_tab", "newsection": "new_section"}
 
 Said = tuple[tuple[str, tuple[str, ...]], ...]
@@ -54,7 +57,8 @@ class Reader:
         spans = self._draft.marked("host")
         if not spans:
             odds = self._tagging.odds("host")
-            spans = self._tagging.runs("host", (odds > doubts.UNLIKELY).tolist())
+            runs = self._tagging.runs("host", (odds > doubts.UNLIKELY).tolist())
+            spans = [run for run in runs if naming.plain(run.text) in model_names()]
         if not spans:
             return None
         surest = max(spans, key=lambda span: span.odds)
@@ -65,6 +69,9 @@ class Reader:
         ):
             return None
         sure = [span for span in spans if span.odds >= doubts.LIKELY] or [surest]
+        # In "the task form in Project", the second is the app.
+        apps = [app for form, app in pairwise(sure) if _IN_APP.fullmatch(self._tagging.between(form, app))]
+        sure = [span for span in sure if span not in apps]
         # A technical name settles what everyday words beside it mean.
         technical = [span for span in sure if re.search(r"[a-z]\.[a-z]", span.text)]
         models = {lookup.find_model(span, self._tagging, self._index, self._judge) for span in technical or sure}
@@ -112,9 +119,13 @@ class Reader:
         return ModelSpec(name=host, title=title, extends=True, document=document, fields=tuple(placed)), placer.depends
 
     def _new_model(self) -> ModelSpec:
-        words = self._first("topic", "title", "module", "model") or self._judge.ask(
-            "What does the module keep records of, such as “office assets”? To add to a form, ask again and name it.",
-            "Modul ini mencatat apa, misalnya “aset kantor”? Untuk menambah ke form, minta lagi dan sebut formnya.",
+        words = (
+            self._first("topic", "title", "module", "model")
+            or self._unnamed_topic()
+            or self._judge.ask(
+                "What does the module keep records of, such as “office assets”? To add to a form, ask again and name it.",
+                "Modul ini mencatat apa, misalnya “aset kantor”? Untuk menambah ke form, minta lagi dan sebut formnya.",
+            )
         )
         given = self._first("model").casefold()
         if not re.fullmatch(r"[a-z]\w{0,20}(\.\w{1,14}){1,2}", given, re.ASCII):
@@ -134,6 +145,14 @@ class Reader:
             parent_menu=lookup.find_menu(menu, self._index, self._judge) if menu else None,
             fields=tuple(placed),
         )
+
+    def _unnamed_topic(self) -> str:
+        """Any fair name will do for a new module. But "add a field" with no form named may not mean a new one."""
+        if re.search(r"(?i)\b(add|tambah\w*|nambah\w*|extend|inherit)\b", self._tagging.words.text):
+            return ""
+        odds = self._tagging.odds("topic")
+        runs = self._tagging.runs("topic", (odds > max(odds.max() / 2, 0.02)).tolist())
+        return max(runs, key=lambda run: run.odds).text if runs else self._draft.wishes[0].name.text
 
     def _own_place(self, said: Said) -> Place:
         words = {key.removeprefix("new_"): each[0] for key, each in said}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from teliti_agent.coding.naming import plain
 from teliti_agent.memory.encoder import load_encoder
-from teliti_agent.memory.markup import read_bank
+from teliti_agent.memory.markup import MARK
 from teliti_agent.memory.tagger import Tagger
 
 BANK = Path(__file__).parent / "bank"
@@ -21,9 +21,22 @@ def load_tagger() -> Tagger:
 def model_names() -> dict[str, Counter[str]]:
     """For each phrase that the bank uses for a kind of Odoo record, the models that it stood for."""
     names: dict[str, Counter[str]] = defaultdict(Counter)
-    for example in read_bank(*sorted(BANK.glob("*.txt"))):
-        for mark in example.marks:
-            model = mark.value.partition(":")[2] if mark.tag == "f" else mark.value
-            if model and mark.tag in ("f", "host", "to", "to>"):
-                names[plain(example.text[mark.start : mark.end])][model] += 1
+    for words, tag, value in _marks():
+        model = value.partition(":")[2] if tag == "f" else value
+        if model and tag in ("f", "host", "to", "to>"):
+            names[plain(words)][model] += 1
     return dict(names)
+
+
+@cache
+def constraint_phrases() -> dict[str, list[str]]:
+    """The bank's ways of saying `req` and `uniq`."""
+    return {
+        wanted: sorted({plain(words) for words, tag, _ in _marks() if tag.rstrip(">") == wanted})
+        for wanted in ("req", "uniq")
+    }
+
+
+@cache
+def _marks() -> list[tuple[str, str, str]]:
+    return [mark for file in sorted(BANK.glob("*.txt")) for mark in MARK.findall(file.read_text(encoding="utf-8"))]

@@ -62,6 +62,9 @@ class Tagging:
         text = self.words.text[self.words.bounds[first][0] : self.words.bounds[last - 1][1]]
         return Span(tag, first, last, text, float(self.odds(tag)[first:last].mean()))
 
+    def between(self, earlier: Span, later: Span) -> str:
+        return self.words.text[self.words.bounds[earlier.last - 1][1] : self.words.bounds[later.first][0]]
+
     def runs(self, tag: str, chosen: Sequence[bool]) -> list[Span]:
         """Each run of chosen words, as a span."""
         groups = (list(group) for key, group in groupby(range(len(chosen)), chosen.__getitem__) if key)

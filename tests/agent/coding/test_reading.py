@@ -107,7 +107,7 @@ def test_what_cannot_be_built_is_named(read_marked, marked, named):
         (TOPIC + "[start date|f:date], [end date|f:date]. The [date|ref] is [required|req]", "Which field is “date”"),
         (TOPIC + "[weight|f:float] default [1.250|default]", "1.250"),
         (TOPIC + "[code|f:char] [unique|uniq]. The [code|ref] does not need that after all", "still hold"),
-        ("[code|f:char], [price|f:money]", "keep records of"),
+        ("add [code|f:char], [price|f:money]", "keep records of"),
         ("[contacts|host:res.partner]: [code|f:char] under [Shoe Size|after]", "Shoe Size"),
         ("[contacts|host:res.partner]: [code|f:char] in the [Gardening|tab] tab", "Gardening"),
     ],
@@ -207,3 +207,51 @@ def test_a_field_that_is_on_the_form_twice_is_found_on_the_document_that_was_nam
         ).values()
         in_a_tab[document] = bool(arch.xpath(field.place.xpath)[0].xpath("ancestor::page"))
     assert in_a_tab == {"customer invoices": True, "vendor bills": False}
+
+
+LIST = TOPIC + "[code|f:char], [door|f:char], "
+
+
+@pytest.mark.parametrize(
+    ("marked", "built"),
+    [
+        ("[handed over|f:date] [which day|f:date]", "handed_over_which_day date"),
+        ("[exact date|f:datetime] and [time|f:datetime]", "exact_date_and_time datetime"),
+        ("[date and time|f:datetime], [size|f:int]", "size int"),
+        ("[PIN|f:char] ([personal number|f:char])", "pin char"),
+        ("[indoor or outdoor|f:choice]", "indoor_or_outdoor choice 2"),
+        ("[metal|f:choice] [tin|opt]/[zinc|opt]/[gold|opt]. No [gold|drop] after all", "metal choice 2"),
+        ("[tag|f:char] [cannot be repeated|req]", "tag char unique"),
+        ("[brand|f:char] ([text|type:text])", "brand char"),
+        ("[width|f:float], [all|f:float] with [decimals|type:float]", "width float"),
+    ],
+)
+def test_marks_that_do_not_fit_the_request_are_mended(read_marked, marked, built):
+    code, *_, last = fields(read_marked(LIST + marked)).values()
+    facts = [last.name, last.type, len(last.choices), "required" * last.required, "unique" * last.unique]
+    assert (code.type, " ".join(str(fact) for fact in facts if fact)) == ("char", built)
+
+
+@pytest.mark.parametrize(
+    ("marked", "about"),
+    [
+        ("[note|f:text], and a spare [flag|type:bool]", "a spare flag"),
+        ("[note|f:text]. [Ticket|drop] too please", "“Ticket” a field"),
+        ("[date until|f:date] which the [offer holds|f:bool]", "one field"),
+        ("[note|f:text]. The [first two|all] are [required|req]", "first two"),
+        ("[whether it is red|f:choice], [green|opt] or [blue|opt]", "“red” one of the choices"),
+        ("[do not|f:bool] [text|type:char] [checkbox|type:bool]", "What does “do not” hold"),
+    ],
+)
+def test_marks_that_cannot_be_mended_are_a_question(read_marked, marked, about):
+    with pytest.raises(NeedsAnswer, match=about):
+        read_marked(LIST + marked)
+
+
+def test_the_app_that_a_form_is_in_is_no_second_form(read_marked):
+    spec = read_marked("[tasks|host:project.task] in [Project|host:project.project]: [code|f:char]")
+    assert spec.models[0].name == "project.task"
+
+
+def test_a_new_module_needs_no_topic(read_marked):
+    assert read_marked("[hive code|f:char], [price|f:money]").name == "hive_code"
