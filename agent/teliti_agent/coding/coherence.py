@@ -25,9 +25,10 @@ _ASIDE = re.compile(
 _ALL = re.compile(r"all( of them)?|everything|semua|seluruh")
 _DATE_AND_TIME = re.compile(r"(date|tanggal|tgl) ?(and|dan|n|&|\+) ?(time|jam|waktu)", re.I)
 _DECLINES = {
-    "en": r"\b(no|not|never|skip|drop|forget|scrap|scratch|remove|without|leave|omit|cut|ditch|cancel|nah|dont)\b|n[’']t",
-    "id": r"\b(t(i?d)?a?k|n?g+a?k?|enggak|[gt]a(k|usah|perlu|jadi)|jangan|jgn|tanpa|batal\w*|hapus\w*|skip|coret|buang|lewat\w*|tunda"
-    r"|belum|blm|nanti|no need|drop|cancel)\b",
+    "en": r"\b(no|not|never|skip|drop|forget|scrap|scratch|remove|without|leave"
+    r"|omit|cut|ditch|cancel|nah|dont)\b|n[’']t",
+    "id": r"\b(t(i?d)?a?k|n?g+a?k?|enggak|[gt]a(k|usah|perlu|jadi)|jangan|jgn|tanpa|batal\w*|hapus\w*"
+    r"|skip|coret|buang|lewat\w*|tunda|belum|blm|nanti|no need|drop|cancel)\b",
 }
 
 

@@ -103,14 +103,6 @@ def _holds(role: str, span: Span, odds: float, marked: bool, tagging: Tagging, j
         # A small model takes nearly any noun for a field, so its word counts only for one in a list of them.
         if marked and weighed >= LIKELY and (role != "f" or coherence.is_listed(span, tagging)):
             return True
-        print(
-            role,
-            span.text,
-            marked,
-            round(odds, 2),
-            round(weighed, 2),
-            coherence.is_listed(span, tagging),
-        )
     return _confirm(role, span, judge)
 
 

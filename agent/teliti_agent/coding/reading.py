@@ -123,7 +123,7 @@ class Reader:
             self._first("topic", "title", "module", "model")
             or self._unnamed_topic()
             or self._judge.ask(
-                "What does the module keep records of, such as “office assets”? To add to a form, ask again and name it.",
+                "What does the module keep records of, such as “office assets”? To extend a form, ask again and name it.",
                 "Modul ini mencatat apa, misalnya “aset kantor”? Untuk menambah ke form, minta lagi dan sebut formnya.",
             )
         )

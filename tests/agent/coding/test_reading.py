@@ -138,7 +138,9 @@ class Saying:
 )
 def test_a_doubt_is_settled_only_where_both_readers_agree(read_marked, odds, model, outcome):
     try:
-        found = "note" in fields(read_marked(THREE, doubts={"note": odds}, model=Saying(model)))
+        found = "note" in fields(
+            read_marked(TOPIC + "[note|f:text], [code|f:char]", doubts={"note": odds}, model=Saying(model))
+        )
     except NeedsAnswer:
         found = "asks"
     assert found == outcome

@@ -18,7 +18,7 @@ def model():
 
 
 @pytest.mark.parametrize(
-    ("words", "kind"), [("selling price", "money"), ("tanggal lahir", "date"), ("is paid", "checkbox")]
+    ("words", "kind"), [("selling price", "money"), ("tanggal lahir", "date"), ("product photo", "image")]
 )
 def test_it_tells_plain_types(model, words, kind):
     shares = model.vote(prompts.field_type(words)).shares

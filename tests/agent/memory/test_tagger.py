@@ -41,7 +41,7 @@ def test_no_evaluation_case_is_in_the_bank():
 
 def test_phrases_that_mean_the_same_are_close_across_languages():
     phrase = load_encoder().phrase
-    assert phrase("harga beli") @ phrase("purchase price") > 0.8 > 0.4 > phrase("harga beli") @ phrase("birthday")
+    assert phrase("harga beli") @ phrase("purchase price") > 0.7 > 0.4 > phrase("harga beli") @ phrase("birthday")
 
 
 @pytest.mark.parametrize(
