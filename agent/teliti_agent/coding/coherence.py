@@ -10,38 +10,34 @@ from rapidfuzz import fuzz, process
 from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import plain
 from teliti_agent.coding.recall import constraint_phrases
+from teliti_agent.language import Language
 from teliti_agent.memory.tagger import Span, Tagging
 
 SENTENCE_END = re.compile(r"(?<!\bno)(?<!\btgl)(?<!\bjml)(?<!\b\w)\.\s|[!?;\n]", re.I)
 
-_AND = r"\b(?:and|dan|sama|ama|sm|serta|beserta|plus|lalu|trus|terus|also|juga|then|n)\b"
-_SEPARATOR = re.compile(rf"[,;:.!?\n+&|()=*•]|\s[-–—/]\s|{_AND}|\b(?:with|dengan|dgn|or|atau)\b", re.I)
-_ITEM = re.compile(rf"(?:,|{_AND})\s*((?:(?!{_AND})[^,;.!?\n()])+)", re.I)
-_ASIDE = re.compile(
-    r"\W*(which|that|it|its|they|so|but|as|because|if|please|pls|thanks?|we|i|optional|e\.?g|like|yang|yg|tapi|biar|"
-    r"supaya|karena|soalnya|kalau|kalo|boleh|bisa|opsional|tolong|makasih|terima|itu|misal\w*|contoh\w*|jadi)\b",
-    re.I,
-)
+AND = r"\b(?:and|dan|sama|ama|sm|serta|beserta|plus|lalu|trus|terus|also|juga|then|n)\b"
+_SEPARATOR = re.compile(rf"[,;:.!?\n+&|()=*•]|\s[-–—/]\s|{AND}|\b(?:with|dengan|dgn|or|atau)\b", re.I)
 _ALL = re.compile(r"all( of them)?|everything|semua|seluruh")
-_DATE_AND_TIME = re.compile(r"(date|tanggal|tgl) ?(and|dan|n|&|\+) ?(time|jam|waktu)", re.I)
+_DATE_AND_TIME = re.compile(
+    r"(date|tanggal|tgl|time|jam) ?(and|dan|n|&|\+) ?(?!\1)(date|tanggal|tgl|time|jam|waktu)", re.I
+)
 _DECLINES = {
-    "en": r"\b(no|not|never|skip|drop|forget|scrap|scratch|remove|without|leave"
+    "en": r"\b(no|not|nothing|never|skip|drop|forget|scrap|scratch|remove|without|leave"
     r"|omit|cut|ditch|cancel|nah|dont)\b|n[’']t",
     "id": r"\b(t(i?d)?a?k|n?g+a?k?|enggak|[gt]a(k|usah|perlu|jadi)|jangan|jgn|tanpa|batal\w*|hapus\w*"
     r"|skip|coret|buang|lewat\w*|tunda|belum|blm|nanti|no need|drop|cancel)\b",
 }
 
 
-def sentence_around(span: Span, tagging: Tagging) -> str:
+def declines(words: str, language: Language) -> bool:
+    return bool(re.search(_DECLINES[language], words, re.I))
+
+
+def is_declined(span: Span, tagging: Tagging, language: Language) -> bool:
+    """Whether anything near these words says no. Without that, they cannot be something unwanted."""
     text, bounds = tagging.words.text, tagging.words.bounds
     before, after = text[: bounds[span.first][0]], text[bounds[span.last - 1][1] :]
-    return f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]}"
-
-
-def is_declined(span: Span, tagging: Tagging, judge: Judge) -> bool:
-    """Whether anything near these words says no. Without that, they cannot be something unwanted."""
-    following = tagging.words.text[tagging.words.bounds[span.last - 1][1] :][:60]
-    return bool(re.search(_DECLINES[judge.language], f"{sentence_around(span, tagging)} {following}", re.I))
+    return declines(f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]} {after[:60]}", language)
 
 
 def is_listed(span: Span, tagging: Tagging) -> bool:
@@ -61,28 +57,10 @@ def follows_last_choice(span: Span, tagging: Tagging) -> bool:
 
 def mend(spans: Sequence[Span], tagging: Tagging, judge: Judge) -> list[Span]:
     spans = [replace(s, tag="all") if s.tag == "f" and _ALL.fullmatch(plain(s.text)) else s for s in spans]
-    mended = [_constraint(span) for span in _join_names(list(spans), tagging, judge)]
+    mended = [_constraint(span) for span in _join_names(_join_choices(list(spans), tagging), tagging, judge)]
     first = next((span for span in mended if span.tag == "f"), None)
     # "Each is a contact, with ..." names a field by its target alone.
     return [replace(s, tag="f") if s.tag == "to" and first and s.first < first.first else s for s in mended]
-
-
-def passed_over(spans: Sequence[Span], tagging: Tagging) -> list[Span]:
-    """The items of a list of fields that bear no mark at all."""
-    text, bounds, odds = tagging.words.text, tagging.words.bounds, tagging.odds("f")
-    marked = {word for span in spans if span.tag != "type" for word in range(span.first, span.last)}
-    starts = [bounds[span.first][0] for span in spans if span.tag == "f"]
-    items = []
-    for item in _ITEM.finditer(text):
-        words = [i for i, (start, _) in enumerate(bounds) if item.start(1) <= start < item.end(1)]
-        earlier = SENTENCE_END.split(text[: item.start()])[-1]
-        listed = sum(item.start() - len(earlier) <= start < item.start() for start in starts)
-        if words and listed > 1 and marked.isdisjoint(words) and earlier.count("(") <= earlier.count(")"):
-            typed = any(span.tag == "type" and span.first <= words[-1] and words[0] < span.last for span in spans)
-            article = re.match(r"(?i)and an? ", item[0])
-            if article or (not typed and not _ASIDE.match(item[1]) and odds[words].max() > 0.03):
-                items.append(tagging.span("f", words[0], words[-1] + 1))
-    return items
 
 
 def _join_names(spans: list[Span], tagging: Tagging, judge: Judge) -> list[Span]:
@@ -105,6 +83,15 @@ def _join_names(spans: list[Span], tagging: Tagging, judge: Judge) -> list[Span]
     return spans
 
 
+def _join_choices(spans: list[Span], tagging: Tagging) -> list[Span]:
+    """In "stone, iron, stone-iron" the hyphen does not separate, because the commas do."""
+    pairs = [pair for pair in pairwise(spans) if pair[0].tag == pair[1].tag == "opt"]
+    if any(tagging.between(*pair) != "-" for pair in pairs):
+        for earlier, later in reversed([pair for pair in pairs if tagging.between(*pair) == "-"]):
+            spans = _joined(spans, earlier, next(span for span in spans if span.first == later.first), tagging)
+    return spans
+
+
 def _opens_a_list(name: Span, names: Sequence[Span], tagging: Tagging) -> bool:
     following = next((other for other in names if other.first > name.first), None)
     return following is not None and ")" not in tagging.between(name, following)
@@ -112,7 +99,7 @@ def _opens_a_list(name: Span, names: Sequence[Span], tagging: Tagging) -> bool:
 
 def _joined(spans: list[Span], first: Span, last: Span, tagging: Tagging) -> list[Span]:
     others = [span for span in spans if not first.first <= span.first <= last.first]
-    return sorted([*others, tagging.span("f", first.first, last.last)], key=lambda span: span.first)
+    return sorted([*others, tagging.span(first.tag, first.first, last.last)], key=lambda span: span.first)
 
 
 def _constraint(span: Span) -> Span:

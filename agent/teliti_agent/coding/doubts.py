@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from teliti_agent.coding import coherence, prompts
+from teliti_agent.coding import coherence, leftovers, prompts
 from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import PRONOUN, likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
@@ -12,6 +12,8 @@ from teliti_agent.rules import Refusal
 
 # Below the first a mark is taken as absent, and above the second as present.
 UNLIKELY, LIKELY = 0.25, 0.6
+# A wish that is passed over makes a wrong PASS, so in words that bear no mark even a faint one is asked about.
+FAINT = 0.08
 
 # The marks whose loss or invention changes the module, each with those that would do as well.
 ROLES = {
@@ -59,9 +61,12 @@ def settle(tagging: Tagging, judge: Judge) -> list[Span]:
         spans = _settle_role(role, spans, tagging, judge)
     _refuse([span for span in spans if span.tag == "x"], tagging, judge)
     spans = sorted(spans, key=lambda span: span.first)
-    for span in [*_strays(spans, tagging, judge), *coherence.passed_over(spans, tagging)]:
+    for span in [*_strays(spans, tagging, judge), *leftovers.missed_fields(spans, tagging)]:
         if _confirm("f", span, judge):
             spans = _with(spans, replace(span, tag="f"))
+    for wish in leftovers.missed_wishes(spans, tagging, judge.language):
+        if _confirm("x", wish, judge):
+            _refuse([wish], tagging, judge)
     return coherence.mend(spans, tagging, judge)
 
 
@@ -71,10 +76,12 @@ def _settle_role(role: str, spans: list[Span], tagging: Tagging, judge: Judge) -
     for span in [span for span in spans if span.tag in tags]:
         if not _holds(role, span, float(odds[span.first : span.last].max()), True, tagging, judge):
             spans = [other for other in spans if other != span]
-    for run in tagging.runs(tags[0], (odds > UNLIKELY).tolist()):
+    for run in tagging.runs(tags[0], (odds > (FAINT if role == "x" else UNLIKELY)).tolist()):
         # Words that bear another mark are checked as that. Only a wish beyond plain fields must never slip by.
-        rivals = [span for span in tagging.spans if _overlap(run, span)]
+        rivals = [span for span in tagging.spans if run.overlaps(span)]
         if any(span.tag in tags or (role != "x" and span.odds > 0.5) for span in rivals):
+            continue
+        if rivals and odds[run.first : run.last].max() < UNLIKELY:
             continue
         if role == "f" and run.odds < 0.45 and not coherence.is_listed(run, tagging):
             continue
@@ -98,7 +105,7 @@ def _holds(role: str, span: Span, odds: float, marked: bool, tagging: Tagging, j
         answers = {"yes": prompts.ROLE_WORDS[role], "no": prompts.NONE}
         weighed = judge.weigh({"yes": odds, "no": 1 - odds}, prompt, answers)["yes"]
         # The model may only finish what memory leans to. Where they differ, the user decides.
-        if not marked and weighed < UNLIKELY:
+        if not marked and weighed < UNLIKELY and role != "x":
             return False
         # A small model takes nearly any noun for a field, so its word counts only for one in a list of them.
         if marked and weighed >= LIKELY and (role != "f" or coherence.is_listed(span, tagging)):
@@ -110,7 +117,7 @@ def _strays(spans: list[Span], tagging: Tagging, judge: Judge) -> Iterator[Span]
     """Words marked as declined though nothing declines them, or as said again though they are new."""
     for span in spans:
         known = [other.text for other in spans if other.tag in ("f", "topic", "host") and other != span]
-        if span.tag == "drop" and not coherence.is_declined(span, tagging, judge):
+        if span.tag == "drop" and not coherence.is_declined(span, tagging, judge.language):
             yield span
         elif span.tag == "ref" and not PRONOUN.fullmatch(plain(span.text)):
             new = all(likeness(span.text, name) < 0.3 for name in known)
@@ -123,11 +130,7 @@ def _confirm(role: str, span: Span, judge: Judge) -> bool:
 
 
 def _with(spans: list[Span], new: Span) -> list[Span]:
-    return sorted([*(span for span in spans if not _overlap(new, span)), new], key=lambda span: span.first)
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one.first < other.last and other.first < one.last
+    return sorted([*(span for span in spans if not new.overlaps(span)), new], key=lambda span: span.first)
 
 
 def _refuse(wishes: list[Span], tagging: Tagging, judge: Judge) -> None:

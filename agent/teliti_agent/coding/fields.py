@@ -118,7 +118,7 @@ class FieldReader:
         if sum(odds.get(kind, 0) for kind in _family(best)) >= SURE:
             # A decimal field holds a whole number too, so it takes more than a slim margin to forbid decimals.
             unsure = best == "int" and odds["int"] < 0.55 and not wish.said("type")
-            if best == "text" and (odds["text"] < 2 * odds["char"] or (by_name["text"] < 0.5 and not kinds)):
+            if best == "text" and (odds["text"] < 2 * odds.get("char", 0) or (by_name["text"] < 0.5 and not kinds)):
                 return "char"
             return "float" if unsure else cast(FieldType, best)
         return self._ask_type(wish, list(odds)[:3])
@@ -131,6 +131,8 @@ class FieldReader:
 
     def _unstated(self, wish: Wish, odds: Odds) -> Odds:
         """With no choices given it is no dropdown, and with no clear target it is no link: it is typed in."""
+        if re.search(r"(?i)\b(url|tautan|link)\b", wish.name.text):
+            return {"char": 1}
         odds = dict(odds)
         odds["char"] += odds.pop("choice")
         target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))
@@ -139,8 +141,10 @@ class FieldReader:
         odds["char"] += odds.pop("link") + odds.pop("links")
         words = " ".join([wish.name.text, *(f"({unit.text})" for unit in wish.said("unit"))])
         shares = self._judge.vote(prompts.field_type(words))
-        # The model sees the name alone. So it weighs the families, and memory, which saw the sentence, their members.
+        # The model sees the name alone. So it weighs the families, and within one it yields to a sure memory.
         support = {kind: sum(shares.get(prompts.TYPE_WORDS.get(k, ""), 0) for k in _family(kind)) for kind in odds}
+        if odds["text"] < 0.85:
+            support |= {kind: shares[prompts.TYPE_WORDS[kind]] for kind in ("char", "text")}
         return together(odds, support)
 
     def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:

@@ -123,8 +123,8 @@ class Reader:
             self._first("topic", "title", "module", "model")
             or self._unnamed_topic()
             or self._judge.ask(
-                "What does the module keep records of, such as “office assets”? To extend a form, ask again and name it.",
-                "Modul ini mencatat apa, misalnya “aset kantor”? Untuk menambah ke form, minta lagi dan sebut formnya.",
+                "What does it keep records of, such as “office assets”? To extend a form, name it in the request.",
+                "Modul ini mencatat apa, misalnya “aset kantor”? Untuk menambah ke form, sebut formnya di permintaan.",
             )
         )
         given = self._first("model").casefold()
@@ -148,7 +148,8 @@ class Reader:
 
     def _unnamed_topic(self) -> str:
         """Any fair name will do for a new module. But "add a field" with no form named may not mean a new one."""
-        if re.search(r"(?i)\b(add|tambah\w*|nambah\w*|extend|inherit)\b", self._tagging.words.text):
+        text = self._tagging.words.text
+        if len(self._draft.wishes) < 2 or re.search(r"(?i)\b(add|tambah\w*|nambah\w*|extend|inherit)\b", text):
             return ""
         odds = self._tagging.odds("topic")
         runs = self._tagging.runs("topic", (odds > max(odds.max() / 2, 0.02)).tolist())

@@ -32,6 +32,9 @@ class Span:
     text: str
     odds: float
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.first < other.last and other.first < self.last
+
 
 class Tagging:
     """Several taggers' readings of one request, averaged. They part ways where the bank is silent."""
@@ -61,6 +64,11 @@ class Tagging:
     def span(self, tag: str, first: int, last: int) -> Span:
         text = self.words.text[self.words.bounds[first][0] : self.words.bounds[last - 1][1]]
         return Span(tag, first, last, text, float(self.odds(tag)[first:last].mean()))
+
+    def span_at(self, tag: str, start: int, end: int) -> Span | None:
+        """The words that begin between two positions of the text."""
+        inside = [word for word, (begins, _) in enumerate(self.words.bounds) if start <= begins < end]
+        return self.span(tag, inside[0], inside[-1] + 1) if inside else None
 
     def between(self, earlier: Span, later: Span) -> str:
         return self.words.text[self.words.bounds[earlier.last - 1][1] : self.words.bounds[later.first][0]]

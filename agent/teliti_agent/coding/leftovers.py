@@ -1,0 +1,74 @@
+"""The words that bear no mark. Most are small talk, but whatever the tagger missed is among them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from teliti_agent.coding.coherence import AND, SENTENCE_END, declines
+from teliti_agent.language import Language
+from teliti_agent.memory.tagger import Span, Tagging
+
+_ITEM = re.compile(rf"(?:,|{AND})\s*((?:(?!{AND})[^,;.!?\n()])+)", re.I)
+_BULLET = re.compile(r"^ *(?:[-*•–]|\d+[.)]) +(.+)", re.M)
+_ASIDE = re.compile(
+    r"\W*(which|that|it|its|they|so|but|as|because|if|please|pls|thanks?|we|i|optional|e\.?g|like|yang|yg|tapi|biar|"
+    r"supaya|karena|soalnya|kalau|kalo|boleh|bisa|opsional|tolong|makasih|terima|itu|misal\w*|contoh\w*|jadi)\b",
+    re.I,
+)
+_GIVEN_ANYWAY = re.compile(r"\b(menu|views?|list|form|access|akses|acl|tampilan|security|tests?)\b", re.I)
+# Words that forbid something, and words for a feature, which count unless the clause declines it.
+_RULE = re.compile(
+    r"\b((should|must|may|can|shall|won)(n?[’']?t| ?not| never) (be |ever )?(sav|accept|allow|exceed|go|earlier|later|"
+    r"before|after|negative|more|less|over|above|below|zero|higher|lower|longer|shorter|in the|overlap)\w*|reject\w*|"
+    r"refuse\w*|at (least|most)|(tidak|tdk|n?gg?ak?) ?(boleh|bisa di ?simpan)|jangan sampai|(di)?tolak|melebihi|"
+    r"(lebih|kurang) dari|paling (banyak|sedikit))\b",
+    re.I,
+)
+_FEATURE = re.compile(
+    r"\b(automatic\w*|auto|otomatis|calculated?|computed?|derived?|(di|ter|ke|meng)?hitung\w*|dikali\w*|multiplied|"
+    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|o2m|one2many|"
+    r"(tiap|setiap|per) baris|(each|per) (line|row)|"
+    r"satu ?(2|-satu|per satu)|one by one|riwayat\w*|supaya .* (tidak|tak) perlu|biar .* (gak?|nggak) (usah|perlu))\b",
+    re.I,
+)
+
+
+def missed_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
+    """The items of a list of fields that bear no mark at all."""
+    text, odds = tagging.words.text, tagging.odds("f")
+    starts = [tagging.words.bounds[span.first][0] for span in spans if span.tag == "f"]
+    for item in _ITEM.finditer(text):
+        span = tagging.span_at("f", *item.span(1))
+        earlier = SENTENCE_END.split(text[: item.start()])[-1]
+        listed = sum(item.start() - len(earlier) <= start < item.start() for start in starts) > 1
+        if not span or not listed or earlier.count("(") > earlier.count(")"):
+            continue
+        marks = {other.tag for other in spans if other.overlaps(span)}
+        likely = not marks and not _ASIDE.match(span.text) and odds[span.first : span.last].max() > 0.03
+        if likely or (marks <= {"type"} and re.match(r"(?i)and an? ", item[0])):
+            yield span
+    lines = list(filter(None, (tagging.span_at("f", *line.span(1)) for line in _BULLET.finditer(text))))
+    bare = [line for line in lines if not any(line.overlaps(span) for span in spans)]
+    if len(bare) * 2 < len(lines):
+        yield from (line for line in bare if not _GIVEN_ANYWAY.search(line.text))
+
+
+def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -> Iterator[Span]:
+    """Clauses among or after the fields that sound like a rule or a feature, and a second list of fields."""
+    names, text = [span for span in spans if span.tag == "f"], tagging.words.text
+    marked = {word for span in spans for word in range(span.first, span.last)}
+    free = [
+        bool(names) and word > names[0].first and word not in marked and text[start] not in ",.;!?\n()"
+        for word, (start, _) in enumerate(tagging.words.bounds)
+    ]
+    for run in tagging.runs("x", free):
+        before = re.split(r"[.;!?\n(]", text[: tagging.words.bounds[run.last - 1][1]])[-1]
+        feature = _FEATURE.search(run.text)
+        unwanted = feature and declines(before[: before.rfind(feature[0])], language)
+        if _RULE.search(run.text) or (feature and not unwanted):
+            yield run
+    for position, name in enumerate(names[1:-1], 1):
+        lead = re.split(r"[.!?]\s", tagging.between(names[position - 1], name))
+        opens_list = len(lead) > 1 and re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
+        end = tagging.words.bounds[name.first][0]
+        if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("x", end - len(lead[-1]), end)):
+            yield span
