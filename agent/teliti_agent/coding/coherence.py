@@ -18,7 +18,7 @@ SENTENCE_END = re.compile(r"(?<!\bno)(?<!\btgl)(?<!\bjml)(?<!\b\w)\.\s|[!?;\n]",
 AND = r"\b(?:and|dan|sama|ama|sm|serta|beserta|plus|lalu|trus|terus|also|juga|then|n)\b"
 _SEPARATOR = re.compile(rf"[,;:.!?\n+&|()=*•]|\s[-–—/]\s|{AND}|\b(?:with|dengan|dgn|or|atau)\b", re.I)
 _ALL = re.compile(r"all( of them)?|everything|semua|seluruh")
-_DATE_AND_TIME = re.compile(
+DATE_AND_TIME = re.compile(
     r"(date|tanggal|tgl|time|jam) ?(and|dan|n|&|\+) ?(?!\1)(date|tanggal|tgl|time|jam|waktu)", re.I
 )
 _DECLINES = {
@@ -37,7 +37,8 @@ def is_declined(span: Span, tagging: Tagging, language: Language) -> bool:
     """Whether anything near these words says no. Without that, they cannot be something unwanted."""
     text, bounds = tagging.words.text, tagging.words.bounds
     before, after = text[: bounds[span.first][0]], text[bounds[span.last - 1][1] :]
-    return declines(f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]} {after[:60]}", language)
+    rest_of_line = after.partition("\n")[0][:60]
+    return declines(f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]} {rest_of_line}", language)
 
 
 def is_listed(span: Span, tagging: Tagging) -> bool:
@@ -74,7 +75,7 @@ def _join_names(spans: list[Span], tagging: Tagging, judge: Judge) -> list[Span]
         whole = f"{earlier.text}{gap}{later.text}"
         if gap.strip() == "(" and len(names) > 2 and not _opens_a_list(later, names, tagging):
             spans[spans.index(current)] = replace(current, tag="eg")
-        elif _DATE_AND_TIME.fullmatch(f"{earlier.text.split()[-1]}{gap}{later.text.split()[0]}"):
+        elif DATE_AND_TIME.fullmatch(f"{earlier.text.split()[-1]}{gap}{later.text.split()[0]}"):
             spans = _joined(spans, earlier, current, tagging)
         elif separated and not _SEPARATOR.search(gap) and all(span.tag.startswith("type") for span in inside):
             question = f"Is “{whole}” one field?", f"Apakah “{whole}” satu field?"

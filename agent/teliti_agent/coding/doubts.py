@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from teliti_agent.coding import coherence, leftovers, prompts
+from teliti_agent.coding.draft import PLACES
 from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import PRONOUN, likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
@@ -23,7 +24,7 @@ ROLES = {
     "x": ("x",),
     "opt": ("opt", "opt>"),
     "default": ("default",),
-    "place": ("after", "before", "tab", "newtab", "section", "newsection"),
+    "place": PLACES,
 }
 _ASKS = {
     "f": ("Is “{}” a field that you want?", "Apakah “{}” field yang Anda minta?"),

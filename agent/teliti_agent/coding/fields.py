@@ -7,6 +7,7 @@ from typing import cast
 from pydantic import ValidationError
 
 from teliti_agent.coding import lookup, naming, prompts
+from teliti_agent.coding.coherence import DATE_AND_TIME
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.judge import Judge, normalised, together
 from teliti_agent.coding.recall import model_names
@@ -115,6 +116,9 @@ class FieldReader:
         kinds = {next(iter(self._tagging.value(span, "type"))) for span in wish.said("type")}
         if "bool" in kinds and len(kinds) > 1:
             return self._ask_type(wish, sorted(kinds))
+        if sum(by_name[kind] for kind in _family(best)) < 0.01 and best in ("link", "links", "bool"):
+            # The words that state this type were probably said of another field, which was missed.
+            return self._ask_type(wish, [next(iter(by_name)), best])
         if sum(odds.get(kind, 0) for kind in _family(best)) >= SURE:
             # A decimal field holds a whole number too, so it takes more than a slim margin to forbid decimals.
             unsure = best == "int" and odds["int"] < 0.55 and not wish.said("type")
@@ -133,6 +137,8 @@ class FieldReader:
         """With no choices given it is no dropdown, and with no clear target it is no link: it is typed in."""
         if re.search(r"(?i)\b(url|tautan|link)\b", wish.name.text):
             return {"char": 1}
+        if DATE_AND_TIME.search(wish.name.text):
+            return {"datetime": 1}
         odds = dict(odds)
         odds["char"] += odds.pop("choice")
         target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from teliti_agent.coding.coherence import AND, SENTENCE_END, declines
+from teliti_agent.coding.draft import PLACES
 from teliti_agent.language import Language
 from teliti_agent.memory.tagger import Span, Tagging
 
@@ -67,7 +68,11 @@ def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -
         if _RULE.search(run.text) or (feature and not unwanted):
             yield run
     for position, name in enumerate(names[1:-1], 1):
-        lead = re.split(r"[.!?]\s", tagging.between(names[position - 1], name))
+        gap = tagging.between(names[position - 1], name)
+        placed = any(names[position - 1].first < s.first < name.first for s in spans if s.tag in PLACES)
+        if re.search(r":\s*\n *([-*•–]|\d+[.)]) *$", gap) and not placed:
+            yield tagging.span("x", names[position - 1].first, name.last)
+        lead = re.split(r"[.!?]\s", gap)
         opens_list = len(lead) > 1 and re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
         end = tagging.words.bounds[name.first][0]
         if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("x", end - len(lead[-1]), end)):
