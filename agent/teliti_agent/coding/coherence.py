@@ -24,8 +24,8 @@ DATE_AND_TIME = re.compile(
 _DECLINES = {
     "en": r"\b(no|not|nothing|never|skip|drop|forget|scrap|scratch|remove|without|leave"
     r"|omit|cut|ditch|cancel|nah|dont)\b|n[’']t",
-    "id": r"\b(t(i?d)?a?k|n?g+a?k?|enggak|[gt]a(k|usah|perlu|jadi)|jangan|jgn|tanpa|batal\w*|hapus\w*"
-    r"|skip|coret|buang|lewat\w*|tunda|belum|blm|nanti|no need|drop|cancel)\b",
+    "id": r"\b(t(i?d)?a?k|n?g+a?k?|enggak|[gt]a(k|usah|perlu|jadi)|jangan|jgn|tanpa|(di)?(batal|hapus|coret)\w*"
+    r"|skip|buang|lewat\w*|tunda|belum|blm|nanti|no need|drop|cancel)\b",
 }
 
 
@@ -38,7 +38,9 @@ def is_declined(span: Span, tagging: Tagging, language: Language) -> bool:
     text, bounds = tagging.words.text, tagging.words.bounds
     before, after = text[: bounds[span.first][0]], text[bounds[span.last - 1][1] :]
     rest_of_line = after.partition("\n")[0][:60]
-    return declines(f"{SENTENCE_END.split(before)[-1]} {SENTENCE_END.split(after)[0]} {rest_of_line}", language)
+    own = re.sub(r"(?i)\bno\b", "", span.text)  # In a name, "no" is short for number.
+    near = SENTENCE_END.split(before)[-1], own, SENTENCE_END.split(after)[0], rest_of_line
+    return declines(" ".join(near), language)
 
 
 def is_listed(span: Span, tagging: Tagging) -> bool:

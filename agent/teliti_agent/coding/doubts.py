@@ -98,8 +98,16 @@ def _settle_role(role: str, spans: list[Span], tagging: Tagging, judge: Judge) -
 
 def _holds(role: str, span: Span, odds: float, marked: bool, tagging: Tagging, judge: Judge) -> bool:
     """`marked` is whether memory's likeliest reading has this mark."""
+    if role == "f" and coherence.follows_last_choice(span, tagging):
+        odds += float(tagging.odds("opt")[span.first : span.last].mean())
     if odds >= LIKELY:
         return True
+    earlier = [other.tag for other in tagging.spans if other.last <= span.first]
+    if role == "opt" and marked and odds > 0.5 and earlier[-1:] == ["opt"]:
+        return True
+    unwanted = role == "f" and tagging.odds("drop")[span.first : span.last].mean() > UNLIKELY
+    if unwanted and coherence.is_declined(span, tagging, judge.language):
+        return False
     if role in prompts.ROLE_WORDS:
         first, last = max(span.first - 10, 0), min(span.last + 4, len(tagging.words.bounds))
         prompt = prompts.role(tagging.span(span.tag, first, last).text, span.text)
@@ -109,7 +117,7 @@ def _holds(role: str, span: Span, odds: float, marked: bool, tagging: Tagging, j
         if not marked and weighed < UNLIKELY and role != "x":
             return False
         # A small model takes nearly any noun for a field, so its word counts only for one in a list of them.
-        if marked and weighed >= LIKELY and (role != "f" or coherence.is_listed(span, tagging)):
+        if marked and odds > 0.5 and weighed >= LIKELY and (role != "f" or coherence.is_listed(span, tagging)):
             return True
     return _confirm(role, span, judge)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from teliti_agent.coding.coherence import SENTENCE_END
+from teliti_agent.coding.coherence import SENTENCE_END, is_declined
 from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import PRONOUN, likeness, plain
 from teliti_agent.memory.tagger import Span, Tagging
@@ -52,6 +52,7 @@ class Draft:
                     wish.notes.append(note)
         self._assign_places()
         self._take_back()
+        self._take_back_choices()
 
     def marked(self, *tags: str) -> list[Span]:
         return [span for span in self.spans if span.tag in tags]
@@ -179,11 +180,24 @@ class Draft:
     def _placed_by_name(self) -> bool:
         return any({"ref"} < {span.tag for span in sentence} <= {"ref", *PLACES} for sentence in self._sentences())
 
+    def _take_back_choices(self) -> None:
+        text, bounds = self.tagging.words.text, self.tagging.words.bounds
+        for wish in self.wishes:
+            for choice in wish.said("opt"):
+                again = re.compile(rf"(?<!\w){re.escape(choice.text)}(?!\w)", re.I)
+                found = again.search(text, bounds[wish.said("opt")[-1].last - 1][1])
+                span = self.tagging.span_at("drop", *found.span()) if found else None
+                if not span:
+                    continue
+                tags = {other.tag for other in self.spans if other.overlaps(span)}
+                question = f"Should I leave out “{choice.text}”?", f"Apakah “{choice.text}” tidak jadi dibuat?"
+                doubtful = not tags and len(choice.text) > 2 and is_declined(span, self.tagging, self._judge.language)
+                if tags == {"drop"} or (doubtful and self._judge.confirm(*question)):
+                    wish.notes.remove(choice)
+
     def _take_back(self) -> None:
         for drop in self.marked("drop"):
             earlier = [wish for wish in self.wishes if wish.name.first < drop.first]
-            for owner in earlier:
-                owner.notes = [n for n in owner.notes if n.tag != "opt" or plain(n.text) != plain(drop.text)]
             wish = max(earlier, key=lambda wish: likeness(drop.text, wish.name.text), default=None)
             alike = likeness(drop.text, wish.name.text) if wish else 0
             if wish and alike >= 0.6:

@@ -144,6 +144,8 @@ class FieldReader:
         target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))
         if target in self._index.models and sure >= lookup.SURE and odds["link"] + odds["links"] > 0.5:
             return normalised({kind: odds[kind] for kind in ("link", "links")})
+        if odds["links"] > 0.15:
+            return normalised(odds)
         odds["char"] += odds.pop("link") + odds.pop("links")
         words = " ".join([wish.name.text, *(f"({unit.text})" for unit in wish.said("unit"))])
         shares = self._judge.vote(prompts.field_type(words))
@@ -164,7 +166,7 @@ class FieldReader:
             # In "whether it is red, green or blue", the first choice may have been taken for part of the name.
             last = wish.name.text.split()[-1]
             question = f"Is “{last}” one of the choices?", f"Apakah “{last}” salah satu pilihannya?"
-            said = [last, *said] if last != wish.name.text and self._judge.confirm(*question) else said
+            said = [last, *said] if self._judge.confirm(*question) else said
         while len(labels := {" ".join(text.casefold().split()): text for text in said if text.strip()}) < 2:
             said = self._judge.ask(
                 f"What are the choices for “{wish.name.text}”? Separate them with commas.",

@@ -226,6 +226,7 @@ LIST = TOPIC + "[code|f:char], [door|f:char], "
         ("[tag|f:char] [cannot be repeated|req]", "tag char unique"),
         ("[jam|f:datetime] dan [tanggal|f:date]", "jam_dan_tanggal datetime"),
         ("[rock|f:choice] [stone|opt], [iron|opt], [stone|opt]-[iron|opt]", "rock choice 3"),
+        ("[metal|f:choice] [tin|opt]/[zinc|opt]/[gold|opt]. [Scratch gold|drop]", "metal choice 2"),
         ("[video link|f:file]", "video_link char"),
         ("[note|f:text]. No buttons, and nothing calculated", "note text"),
         ("[brand|f:char] ([text|type:text])", "brand char"),
@@ -250,6 +251,8 @@ def test_marks_that_do_not_fit_the_request_are_mended(read_marked, marked, built
         ("[due|f:date], a [link to|type:link] the [article|to:product.product]", "What does “due” hold"),
         ("[size|f:int]\n* [price|drop]\nJust keys, not locks.", "“price” a field"),
         ("[loans|f:text]:\n- [day|f:date]\n- [who|f:char]", "loans"),
+        ("[inside|f:choice], [outside|opt] or [both|opt]", "“inside” one of the choices"),
+        ("[metal|f:choice] [tin|opt]/[zinc|opt]/[gold|opt]. Remove gold from those.", "leave out “gold”"),
         ("[date until|f:date] which the [offer holds|f:bool]", "one field"),
         ("[note|f:text]. The [first two|all] are [required|req]", "first two"),
         ("[whether it is red|f:choice], [green|opt] or [blue|opt]", "“red” one of the choices"),
@@ -259,6 +262,11 @@ def test_marks_that_do_not_fit_the_request_are_mended(read_marked, marked, built
 def test_marks_that_cannot_be_mended_are_a_question(read_marked, marked, about):
     with pytest.raises(NeedsAnswer, match=about):
         read_marked(LIST + marked)
+
+
+def test_the_model_alone_never_makes_a_field(read_marked):
+    with pytest.raises(NeedsAnswer, match="“whole” a field"):
+        read_marked(LIST + "[whole|f:int] degrees", doubts={"whole": 0.45}, model=Saying("field"))
 
 
 def test_the_app_that_a_form_is_in_is_no_second_form(read_marked):
