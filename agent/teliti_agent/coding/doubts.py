@@ -65,6 +65,9 @@ def settle(tagging: Tagging, judge: Judge) -> list[Span]:
     for span in [*_strays(spans, tagging, judge), *leftovers.missed_fields(spans, tagging)]:
         if _confirm("f", span, judge):
             spans = _with(spans, replace(span, tag="f"))
+    for name in list(leftovers.doubtful_fields(spans, tagging)):
+        if not _confirm("f", name, judge):
+            spans = _with(spans, replace(name, tag="drop"))
     for wish in leftovers.missed_wishes(spans, tagging, judge.language):
         if _confirm("x", wish, judge):
             _refuse([wish], tagging, judge)

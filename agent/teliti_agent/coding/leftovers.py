@@ -16,6 +16,15 @@ _ASIDE = re.compile(
     re.I,
 )
 _GIVEN_ANYWAY = re.compile(r"\b(menu|views?|list|form|access|akses|acl|tampilan|security|tests?)\b", re.I)
+_ANOTHER_THING = re.compile(
+    r"(for |untuk )?(each|every|tiap|setiap) (?!one|record|entry)\w+[,:] (the |an? )?"
+    r"|(?!also|plus|fields|optional|opsional|isi|kolom|tambahan|trus|terus|lalu)\w+: ",
+    re.I,
+)
+_SECOND_THOUGHT = re.compile(
+    r"\b(batal\w*|(tidak|tdk|n?gg?ak?) ?jadi|(scratch|forget|scrap|cancel) (that|it)|never ?mind)\b", re.I
+)
+_AMENDS_CHOICES = re.compile(r"\b(options?|choices?|pilihan\w*|opsi\w*)\b[^.!?\n]*\b(add|tambah\w*) $", re.I)
 # Words that forbid something, and words for a feature, which count unless the clause declines it.
 _RULE = re.compile(
     r"\b((should|must|may|can|shall|won)(n?[’']?t| ?not| never) (be |ever )?(sav|accept|allow|exceed|go|earlier|later|"
@@ -53,6 +62,16 @@ def missed_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
         yield from (line for line in bare if not _GIVEN_ANYWAY.search(line.text))
 
 
+def doubtful_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
+    """Fields that may not be wanted: one just before a second thought, or one added to a list of choices."""
+    text, bounds = tagging.words.text, tagging.words.bounds
+    for span, following in zip(spans, [*spans[1:], None], strict=False):
+        rest = tagging.between(span, following) if following else text[bounds[span.last - 1][1] :]
+        second_thought = _SECOND_THOUGHT.search(rest[:30]) and not (following and following.tag == "drop")
+        if span.tag == "f" and (second_thought or _AMENDS_CHOICES.search(text[: bounds[span.first][0]])):
+            yield span
+
+
 def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -> Iterator[Span]:
     """Clauses among or after the fields that sound like a rule or a feature, and a second list of fields."""
     names, text = [span for span in spans if span.tag == "f"], tagging.words.text
@@ -74,6 +93,7 @@ def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -
             yield tagging.span("x", names[position - 1].first, name.last)
         lead = re.split(r"[.!?]\s", gap)
         opens_list = len(lead) > 1 and re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
+        opens_list = opens_list or (len(lead) > 1 and position > 1 and _ANOTHER_THING.fullmatch(lead[-1]))
         end = tagging.words.bounds[name.first][0]
         if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("x", end - len(lead[-1]), end)):
             yield span
