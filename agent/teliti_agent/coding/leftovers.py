@@ -92,8 +92,8 @@ def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -
         if re.search(r":\s*\n *([-*•–]|\d+[.)]) *$", gap) and not placed:
             yield tagging.span("x", names[position - 1].first, name.last)
         lead = re.split(r"[.!?]\s", gap)
-        opens_list = len(lead) > 1 and re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
-        opens_list = opens_list or (len(lead) > 1 and position > 1 and _ANOTHER_THING.fullmatch(lead[-1]))
+        introduces = re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
+        opens_list = len(lead) > 1 and (introduces or (position > 1 and _ANOTHER_THING.fullmatch(lead[-1])))
         end = tagging.words.bounds[name.first][0]
         if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("x", end - len(lead[-1]), end)):
             yield span
