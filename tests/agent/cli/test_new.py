@@ -71,6 +71,14 @@ def test_a_spec_builds_without_the_model(tmp_path, name):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_models_that_make_their_own_contact_can_be_extended(tmp_path):
+    fields = [{"name": "permit", "label": "Permit", "type": "char", "unique": True}]
+    models = [{"name": name, "title": name, "extends": True, "fields": fields} for name in ("res.users", "res.company")]
+    (tmp_path / "spec.json").write_text(json.dumps({"name": "permits", "title": "Permits", "models": models}))
+    done = new(tmp_path, "--spec", tmp_path / "spec.json")
+    assert done.returncode == 0, done.stdout
+
+
 def test_the_generated_tests_fail_on_a_lost_constraint_or_a_wrong_place(tmp_path):
     spec = json.loads(edited(tmp_path, {"after": "vat"}).read_text())
     spec["models"] += json.loads((SPECS / "every_type.json").read_text())["models"]

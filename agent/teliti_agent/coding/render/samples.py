@@ -60,6 +60,7 @@ class Samples:
                 and field.type != "one2many"
                 and not _has_value(field)
                 and name not in (*_FILLED_IN, *own.delegates.values())
+                and (model, name) != ("res.company", "partner_id")
             )
             if needed and field.comodel not in (*trail, model):
                 values[name] = self._odoo_value(field, number, (*trail, model))
