@@ -61,7 +61,6 @@ def settle(tagging: Tagging, judge: Judge) -> list[Span]:
     for role in ROLES:
         spans = _settle_role(role, spans, tagging, judge)
     _refuse([span for span in spans if span.tag == "x"], tagging, judge)
-    spans = sorted(spans, key=lambda span: span.first)
     for span in [*_strays(spans, tagging, judge), *leftovers.missed_fields(spans, tagging)]:
         if _confirm("f", span, judge):
             spans = _with(spans, replace(span, tag="f"))

@@ -9,7 +9,7 @@ PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgG
 
 _KINDS = {"integer": "int", "monetary": "money", "boolean": "bool", "binary": "file"}
 # What the source does not show: `create` fills these in itself, or cannot do without them.
-_FILLED_IN = {"resource_id", "version_id", "alias_id"}
+_FILLED_IN = {"resource_id", "version_id", "alias_id", "res.company.partner_id"}
 _NEEDED = {"stock.picking": ["picking_type_id"], "mrp.production": ["product_id"], "hr.expense": ["employee_id"]}
 # Installing makes records of these, though no data file does.
 _INSTALLED = {"account.account", "account.journal", "account.tax", "stock.picking.type", "stock.warehouse"}
@@ -59,8 +59,8 @@ class Samples:
                 (field.required or (name == "name" and field.type == "char"))
                 and field.type != "one2many"
                 and not _has_value(field)
-                and name not in (*_FILLED_IN, *own.delegates.values())
-                and (model, name) != ("res.company", "partner_id")
+                and name not in own.delegates.values()
+                and not {name, f"{model}.{name}"} & _FILLED_IN
             )
             if needed and field.comodel not in (*trail, model):
                 values[name] = self._odoo_value(field, number, (*trail, model))
