@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from pydantic_core import to_json
+
 from teliti_agent.questions import NeedsAnswer, Question
 from teliti_agent.rules import Refusal, Rule
-from teliti_agent.tools import Call, Tool
+from teliti_agent.tools import Call, Plan, Tool
 from teliti_agent.trajectory import Phase, Step
 from teliti_verifiers import Finding
 
@@ -24,8 +26,11 @@ class Job(Protocol):
     def recall(self) -> str:
         """Consult memory, and say what was found."""
 
-    def plan(self, findings: Sequence[Finding]) -> Sequence[Call]:
-        """The calls that do the work or, given findings, that repair it."""
+    def plan(self, findings: Sequence[Finding]) -> Plan:
+        """The calls that do the work or, given findings, that repair it. Any inference is over when this returns."""
+
+    def attempt(self) -> AbstractContextManager[object]:
+        """Holds one plan's calls and their verification. It is left by an exception unless they passed."""
 
     def verify(self) -> Sequence[Finding]: ...
 
@@ -57,6 +62,14 @@ class _Spent(Exception):
     pass
 
 
+class _NotPassed(Exception):
+    pass
+
+
+class _Stuck(Exception):
+    pass
+
+
 class Controller:
     def __init__(
         self,
@@ -76,6 +89,8 @@ class Controller:
             return self._end("needs_input", question=need.question)
         except Refusal as refusal:
             return self._end("refused", str(refusal))
+        except _Stuck as stuck:
+            return self._end("failed", str(stuck))
         except _Spent as spent:
             return self._end("out_of_budget", str(spent))
 
@@ -83,36 +98,48 @@ class Controller:
         with self._step("recall") as notes:
             notes.append(self._job.recall())
         tried: set[str] = set()
-        errors: list[Finding] = []
         while True:
-            with self._step("replan" if errors else "plan") as notes:
-                calls = self._job.plan(errors)
-                notes += [call.tool for call in calls]
-            for call in calls:
-                self._call(call)
-            if (fingerprint := self._job.fingerprint()) in tried:
-                return self._end("failed", "The repair changed nothing." if calls else "No repair is known for this.")
-            tried.add(fingerprint)
-            with self._step("verify") as notes:
-                self._findings = tuple(self._job.verify())
-                errors = [finding for finding in self._findings if finding.severity == "error"]
-                notes += [finding.rule for finding in errors] or ["PASS"]
-            if not errors:
+            with self._step("replan" if tried else "plan"):
+                plan = self._job.plan(self._errors())
+            with suppress(_NotPassed), self._job.attempt():
+                called = self._follow(plan)
+                if (fingerprint := self._job.fingerprint()) in tried or (tried and not called):
+                    raise _Stuck("The repair changed nothing." if called else "No repair is known for this.")
+                tried.add(fingerprint)
+                with self._step("verify") as notes:
+                    self._findings = tuple(self._job.verify())
+                    notes += [finding.rule for finding in self._errors()] or ["PASS"]
+                if self._errors():
+                    raise _NotPassed
                 return self._end("passed")
 
-    def _call(self, call: Call) -> None:
+    def _errors(self) -> list[Finding]:
+        return [finding for finding in self._findings if finding.severity == "error"]
+
+    def _follow(self, plan: Plan) -> bool:
+        """Make the plan's calls, and say whether it had any."""
+        called, result = False, None
+        while True:
+            try:
+                call = plan.send(result)
+            except StopIteration:
+                return called
+            called, result = True, self._call(call)
+
+    def _call(self, call: Call) -> object:
         tool = self._job.tools[call.tool]
-        with self._step("rules") as notes:
-            notes.append(tool.name)
+        with self._step("rules", tool.name) as notes:
             arguments = tool.arguments.model_validate(call.arguments)
+            notes.append(arguments.model_dump_json(exclude_defaults=True))
             for rule in self._job.rules:
                 rule(tool.name, arguments)
-        with self._step("tool") as notes:
-            notes.append(tool.name)
-            notes.append(str(tool(arguments)))
+        with self._step("tool", tool.name) as notes:
+            result = tool(arguments)
+            notes.append(to_json(result).decode())
+        return result
 
     @contextmanager
-    def _step(self, phase: Phase) -> Iterator[list[str]]:
+    def _step(self, phase: Phase, tool: str = "") -> Iterator[list[str]]:
         if len(self._steps) >= self._budget.steps:
             raise _Spent(f"The budget of {self._budget.steps} steps is spent.")
         if sum(step.seconds for step in self._steps) > self._budget.seconds:
@@ -125,7 +152,8 @@ class Controller:
             notes.append(f"{type(stop).__name__}: {stop}")
             raise
         finally:
-            step = Step(phase, ", ".join(notes), self._job.tokens() - tokens, round(self._clock() - started, 3))
+            used, seconds = self._job.tokens() - tokens, round(self._clock() - started, 3)
+            step = Step(phase, ", ".join(notes), used, seconds, tool)
             self._steps.append(step)
             self._save(step)
 

@@ -1,7 +1,7 @@
 """A tool is a typed function. Its name, description and argument schema all come from that one declaration."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_type_hints
 
@@ -12,6 +12,15 @@ from pydantic import BaseModel, ConfigDict, create_model
 class Call:
     tool: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+Plan = Generator[Call, Any, None]
+"""Yields calls, and is sent each one's result, so that a call can build on those before it."""
+
+
+def in_order(*calls: Call) -> Plan:
+    for call in calls:  # noqa: UP028 (a tuple's iterator cannot be sent a result)
+        yield call
 
 
 class Tool:

@@ -16,6 +16,7 @@ class Step:
     detail: str
     tokens: int
     seconds: float
+    tool: str = ""
 
 
 class TrajectoryFile:

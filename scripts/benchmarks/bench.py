@@ -14,10 +14,10 @@ import click
 import psutil
 from cases import BUILDABLE, read_cases, shortcomings
 
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.choice import open_model
 from teliti_agent.llm.interface import LanguageModel, Prompt, Vote

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
+from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.interface import Vote
 from teliti_agent.memory.markup import parse_example

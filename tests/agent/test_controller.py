@@ -1,4 +1,5 @@
 import json
+from contextlib import contextmanager, nullcontext
 from itertools import count
 
 import pytest
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 from teliti_agent.controller import Budget, Controller
 from teliti_agent.questions import Question, nobody
 from teliti_agent.rules import Refusal
-from teliti_agent.tools import Call, Tool, toolbox
+from teliti_agent.tools import Call, Tool, in_order, toolbox
 from teliti_agent.trajectory import TrajectoryFile
 from teliti_verifiers import Finding
 
@@ -32,7 +33,10 @@ class Counting:
     def plan(self, findings):
         self.used += 7
         self.fed_back.append(list(findings))
-        return [Call("add", {"amount": next(self.plans)})]
+        return in_order(Call("add", {"amount": next(self.plans)}))
+
+    def attempt(self):
+        return nullcontext()
 
     def verify(self):
         return [TOO_LOW] if self.total < 3 else [Finding("sum", "odd", "warning", "-", 1, "Odd.")]
@@ -62,6 +66,34 @@ def test_findings_go_back_until_the_work_passes():
 def test_a_repair_that_changes_nothing_or_goes_back_ends_the_run(plans):
     result = run(Counting(plans))
     assert (result.state, result.reason, result.findings) == ("failed", "The repair changed nothing.", (TOO_LOW,))
+
+
+def test_a_call_can_build_on_the_result_of_the_one_before():
+    def doubling(findings):
+        total = yield Call("add", {"amount": 2})
+        yield Call("add", {"amount": total})
+
+    job = Counting([])
+    job.plan = doubling
+    result = run(job)
+    assert (result.state, job.total) == ("passed", 4)
+    assert [(step.tool, step.detail) for step in result.steps[4:6]] == [("add", '{"amount":2}'), ("add", "4")]
+
+
+@pytest.mark.parametrize(("plans", "state", "kept"), [([1, 2, 5], "passed", 5), ([1, 1], "failed", 0)])
+def test_an_attempt_that_does_not_pass_is_undone(plans, state, kept):
+    @contextmanager
+    def undoing():
+        before = job.total
+        try:
+            yield
+        except Exception:
+            job.total = before
+            raise
+
+    job = Counting(plans)
+    job.attempt = undoing
+    assert (run(job).state, job.total) == (state, kept)
 
 
 def test_the_budget_of_steps():

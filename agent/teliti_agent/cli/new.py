@@ -16,9 +16,9 @@ from rich.text import Text
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.spec_table import show_spec
 from teliti_agent.coding.job import ModuleJob
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.spec import ModuleSpec, load_spec
 from teliti_agent.controller import Controller, Result
+from teliti_agent.judge import Judge
 from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
 from teliti_agent.questions import nobody

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from rapidfuzz import fuzz, process
 
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import plain
 from teliti_agent.coding.recall import constraint_phrases
+from teliti_agent.judge import Judge
 from teliti_agent.language import Language
 from teliti_agent.memory.tagger import Span, Tagging
 

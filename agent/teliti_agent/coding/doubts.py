@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from teliti_agent.coding import coherence, leftovers, prompts
 from teliti_agent.coding.draft import PLACES
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import PRONOUN, likeness, plain
+from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Span, Tagging
 from teliti_agent.rules import Refusal
 

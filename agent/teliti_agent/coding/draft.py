@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from teliti_agent.coding.coherence import SENTENCE_END, is_declined
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.naming import PRONOUN, likeness, plain
+from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Span, Tagging
 
 MENTIONS = ("f", "ref", "drop", "all", "both")

@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from teliti_agent.coding import lookup, naming, prompts
 from teliti_agent.coding.coherence import DATE_AND_TIME
 from teliti_agent.coding.draft import Draft, Wish
-from teliti_agent.coding.judge import Judge, normalised, together
 from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.spec import LINK_DEFAULTS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
+from teliti_agent.judge import Judge, normalised, together
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
 from teliti_verifiers.index import Index

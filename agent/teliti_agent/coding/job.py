@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
@@ -11,14 +12,14 @@ from typing import cast
 from pydantic import BaseModel
 
 from teliti_agent.coding import repair, requirement, rules
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.render import render
 from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Tagging
 from teliti_agent.rules import Rule
-from teliti_agent.tools import Call, Tool, toolbox
+from teliti_agent.tools import Call, Plan, Tool, in_order, toolbox
 from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, verify
 from teliti_verifiers.chain import OnStage
 from teliti_verifiers.index import Index
@@ -55,7 +56,7 @@ class ModuleJob:
         self._tagging = load_tagger().tag(self._request)
         return " ".join(f"[{span.text}|{span.tag} {span.odds:.2f}]" for span in self._tagging.spans)
 
-    def plan(self, findings: Sequence[Finding]) -> Sequence[Call]:
+    def plan(self, findings: Sequence[Finding]) -> Plan:
         if not self.spec:
             self.spec = self._asked = self._read()
         elif not findings:
@@ -64,8 +65,12 @@ class ModuleJob:
         elif any(map(repair.is_about_a_place, findings)):
             self.spec = repair.relocate(self.spec, self._index, self._judge, anew=True)
         else:
-            return []
-        return [Call("write_module", {"spec": self.spec})]
+            return in_order()
+        return in_order(Call("write_module", {"spec": self.spec}))
+
+    def attempt(self) -> AbstractContextManager[None]:
+        """A module that fails stays in the workshop, to be repaired or shown."""
+        return nullcontext()
 
     def write_module(self, spec: ModuleSpec) -> str:
         """Write the module that a spec describes."""

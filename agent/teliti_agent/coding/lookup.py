@@ -11,9 +11,9 @@ import polib
 from rapidfuzz import fuzz
 
 from teliti_agent.coding import prompts
-from teliti_agent.coding.judge import Judge, normalised
 from teliti_agent.coding.naming import plain
 from teliti_agent.coding.recall import model_names
+from teliti_agent.judge import Judge, normalised
 from teliti_agent.memory.encoder import load_encoder
 from teliti_agent.memory.tagger import Odds, Span, Tagging
 from teliti_agent.rules import Refusal

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from teliti_agent.coding import lookup
 from teliti_agent.coding.form import Form
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.spec import Place
+from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
 from teliti_verifiers.index import Addon, Index
 

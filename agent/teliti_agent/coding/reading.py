@@ -10,10 +10,10 @@ from teliti_agent.coding import doubts, lookup, naming
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.fields import FieldReader
 from teliti_agent.coding.form import home_addon, main_form
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.placing import Placer
 from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.spec import FieldSpec, ModelSpec, ModuleSpec, Place
+from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Tagging
 from teliti_agent.rules import Refusal
 from teliti_verifiers.index import Index

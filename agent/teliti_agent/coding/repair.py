@@ -1,9 +1,9 @@
 """Mend a spec whose places do not fit the form."""
 
-from teliti_agent.coding.judge import Judge
 from teliti_agent.coding.placing import Placer
 from teliti_agent.coding.render import dependencies
 from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.judge import Judge
 from teliti_verifiers import Finding
 from teliti_verifiers.index import Index
 
