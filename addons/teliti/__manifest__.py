@@ -1,0 +1,20 @@
+{  # noqa: B018 (Odoo reads a manifest as one literal)
+    "name": "Teliti",
+    "summary": "An accounting assistant that runs on your own machine and checks its work",
+    "version": "19.0.1.0.0",
+    "category": "Accounting/Accounting",
+    "author": "Teliti",
+    "license": "LGPL-3",
+    "depends": ["account"],
+    "external_dependencies": {"python": ["teliti"]},
+    "data": [
+        "security/groups.xml",
+        "security/ir.model.access.csv",
+        "security/record_rules.xml",
+        "data/ir_cron.xml",
+        "data/mail_activity_type.xml",
+        "data/teliti_rule.xml",
+    ],
+    "assets": {"web.assets_backend": ["teliti/static/src/**/*"]},
+    "application": True,
+}
