@@ -1,0 +1,47 @@
+"""What the assistant's panel reads."""
+
+from typing import Any
+
+from odoo import api, models
+from odoo.fields import Domain
+
+MOST_RUNS = 30
+
+
+class TelitiRun(models.Model):
+    _inherit = "teliti.run"
+
+    @api.model
+    @api.readonly
+    def read_conversation(self, res_model: str | bool = False, res_id: int = 0, after: int = 0) -> dict[str, Any]:
+        """The user's latest conversation about a record, or about none, among the runs that came after run `after`."""
+        about = Domain("res_model", "=", res_model)
+        if res_model:
+            about &= Domain("res_id", "=", res_id)
+        if res_model == "account.move":
+            about |= Domain("move_ids", "in", [res_id])
+        own = Domain("user_id", "=", self.env.uid) & Domain("company_id", "=", self.env.company.id)
+        typed = Domain("call", "=", False)
+        conversation = self.search(own & typed & about & Domain("id", ">", after), limit=1).conversation_id
+        runs = self.search(own & Domain("conversation_id", "in", conversation.ids), limit=MOST_RUNS)
+        return {"id": conversation.id, "runs": [run._for_panel() for run in runs.sorted("id")]}
+
+    def _for_panel(self) -> dict[str, Any]:
+        """A step's detail can be long, so the panel reads it only when the user unfolds that step."""
+        return {
+            **{name: self[name] for name in ("id", "text", "language", "state", "answer", "figures", "question")},
+            "currency": self.currency or self.company_id.currency_id.name,
+            "assumptions": self.assumptions or [],
+            "checks": self.checks or [],
+            "documents": self._documents_for_panel(),
+            "move_ids": self.move_ids.ids,
+            "steps": self.event_ids.read(["kind", "name", "status", "undone"]),
+            "approvals": self.approval_ids.read(["state", "approver_id"]),
+        }
+
+    def _documents_for_panel(self) -> list[dict[str, Any]]:
+        """A document may since have been posted, deleted or put out of the user's reach."""
+        documents = self.documents or []
+        moves = self.env["account.move"].search([("id", "in", [document["id"] for document in documents])])
+        now = {move.id: {"name": move.display_name, "state": move.state} for move in moves}
+        return [{**document, "now": now.get(document["id"])} for document in documents]

@@ -1,0 +1,59 @@
+import { Component, useEffect, useState } from "@odoo/owl";
+import { browser } from "@web/core/browser/browser";
+import { registry } from "@web/core/registry";
+import { MEDIAS_BREAKPOINTS, SIZES, utils } from "@web/core/ui/ui_service";
+import { useService } from "@web/core/utils/hooks";
+import { patch } from "@web/core/utils/patch";
+import { Thread } from "../conversation/thread";
+
+// The widest layout puts the chatter beside the form. It applies only if it fits beside the panel too.
+patch(utils, {
+    getSize() {
+        const size = super.getSize();
+        const panel = size === SIZES.XXL && document.querySelector(".o_teliti_panel");
+        const cramped = panel && browser.innerWidth - panel.offsetWidth < MEDIAS_BREAKPOINTS[size].minWidth;
+        return cramped ? SIZES.XL : size;
+    },
+});
+
+export class Panel extends Component {
+    static template = "teliti.Panel";
+    static components = { Thread };
+    static props = {};
+
+    setup() {
+        this.assistant = useState(useService("teliti.assistant"));
+        useEffect(
+            (isOpen) => {
+                if (isOpen || this.wasOpen) {
+                    window.dispatchEvent(new Event("resize"));
+                }
+                this.wasOpen = isOpen;
+            },
+            () => [this.assistant.isOpen]
+        );
+    }
+
+    get conversation() {
+        return this.assistant.conversation(this.assistant.form.resModel, this.assistant.form.resId);
+    }
+
+    close() {
+        this.assistant.close();
+        this.assistant.form.focus();
+    }
+
+    restart() {
+        this.assistant.takeFocus = true;
+        return this.conversation.restart();
+    }
+
+    onKeydown(event) {
+        if (event.key === "Escape" && !event.isComposing) {
+            event.stopPropagation();
+            this.close();
+        }
+    }
+}
+
+registry.category("main_components").add("teliti.Panel", { Component: Panel });

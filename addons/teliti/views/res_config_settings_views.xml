@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="utf-8"?>
+<odoo>
+    <record id="res_config_settings_view_form" model="ir.ui.view">
+        <field name="name">res.config.settings.form.teliti</field>
+        <field name="model">res.config.settings</field>
+        <field name="inherit_id" ref="account.res_config_settings_view_form"/>
+        <field name="arch" type="xml">
+            <app name="account" position="after">
+                <app data-string="Teliti" string="Teliti" name="teliti" groups="base.group_system">
+                    <block title="Language Model" id="teliti_model">
+                        <setting help="An OpenAI-compatible server, such as llama-server. Requests are sent to it, so keep it on your own network.">
+                            <field name="teliti_model_url" class="w-100" placeholder="http://127.0.0.1:8080/v1"/>
+                            <widget name="teliti_model_test"/>
+                        </setting>
+                    </block>
+                    <block title="Approvals" id="teliti_approvals">
+                        <setting company_dependent="1" help="A draft that Teliti created or was asked to post needs approval while its total, tax included, is above this amount.">
+                            <field name="teliti_limit"/>
+                        </setting>
+                        <setting string="Approvers" help="Accounting managers approve by default. Nobody approves their own request.">
+                            <div>
+                                <button name="action_teliti_approvers" type="object" string="Approvers" icon="oi-arrow-right" class="btn-link"/>
+                            </div>
+                            <div>
+                                <button name="%(teliti_rule_action)d" type="action" string="Rules" icon="oi-arrow-right" class="btn-link"/>
+                            </div>
+                        </setting>
+                    </block>
+                </app>
+            </app>
+        </field>
+    </record>
+
+    <record id="res_config_settings_action" model="ir.actions.act_window">
+        <field name="name">Settings</field>
+        <field name="res_model">res.config.settings</field>
+        <field name="path">teliti-settings</field>
+        <field name="view_mode">form</field>
+        <field name="context">{'module': 'teliti', 'bin_size': False}</field>
+    </record>
+</odoo>
