@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from teliti_agent.llm import hub
 from teliti_agent.llm.engine import engine_location
@@ -20,25 +21,35 @@ SERVER = re.compile(r"https?://", re.IGNORECASE)
 HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)")
 
 
+class ModelFile(NamedTuple):
+    name: str
+    path: Path
+
+
 def open_model(choice: str | None) -> LanguageModel:
     """Set up the chosen model. Without a choice: the default, or the compact model where that cannot be had."""
-    if not choice:
-        return _open_default()
-    if SERVER.match(choice):
+    if choice and SERVER.match(choice):
         from teliti_agent.llm.server import ServerModel
 
         return ServerModel(choice)
 
     from teliti_agent.llm.local import LocalModel
 
+    return LocalModel(*provide_model(choice))
+
+
+def provide_model(choice: str | None) -> ModelFile:
+    """Fetch the file of a model that is no server, without loading it."""
+    if not choice:
+        return _provide_default()
     file = Path(choice).expanduser()
     if file.is_file():
-        return LocalModel(file.name, file)
+        return ModelFile(file.name, file)
     repository = COMPACT if choice == "compact" else choice
     if not HUB_NAME.fullmatch(repository):
         raise CannotJudge(f"No model {choice}: name `compact`, a hub repository, a GGUF file or a server's URL.")
     folder = provide(_folder_name(repository), lambda folder: _fetch(repository, folder / "model.gguf"))
-    return LocalModel(repository, folder / "model.gguf")
+    return ModelFile(repository, folder / "model.gguf")
 
 
 def diagnose() -> list[Row]:
@@ -55,15 +66,15 @@ def diagnose() -> list[Row]:
     return [*rows, Row("Model", "broken", f"TELITI_MODEL is {choice}, and there is no such file.")]
 
 
-def _open_default() -> LanguageModel:
+def _provide_default() -> ModelFile:
     reason = "is not set up"
     if _default_repository() == DEFAULT:
         try:
-            return open_model(DEFAULT)
+            return provide_model(DEFAULT)
         except hub.HubUnavailable:
             reason = "cannot be downloaded"
     print(f"The default model, {DEFAULT}, {reason}: using the compact model.", file=sys.stderr)
-    return open_model(COMPACT)
+    return provide_model(COMPACT)
 
 
 def _default_repository() -> str:

@@ -3,21 +3,44 @@
 import ctypes
 import hashlib
 import threading
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from teliti_agent.llm.engine import cores, load_engine
 from teliti_agent.llm.interface import CONTEXT_TOKENS, Prompt, Vote, weigh
-from teliti_verifiers.environment.cache import provide
+from teliti_verifiers.environment.cache import mark_used, provide, prune
 from teliti_verifiers.errors import CannotJudge
 
 RIVALS = 100
 REPLY_TOKENS = 64
+KEPT_STATES = 24
 QUESTION = "\x00question\x00"
+
+
+class Step(NamedTuple):
+    """A written token. `rivals` holds the log-probabilities of the likely tokens, and of this one, by their text."""
+
+    token: bytes
+    rivals: dict[str, float]
+    ends: bool
+
+    @property
+    def text(self) -> str:
+        return self.token.decode(errors="replace")
+
+
+class Writing(NamedTuple):
+    fixed_tokens: int
+    prompt_tokens: int
+    steps: Iterator[Step]
+
+
+class BadPrompt(CannotJudge):
+    """The fault lies with what was asked, not with the model."""
 
 
 class LocalModel:
@@ -29,17 +52,34 @@ class LocalModel:
         self._llama: Any = self._load()
 
     def vote(self, prompt: Prompt) -> Vote:
+        with self.writing(prompt.messages(), prompt.grammar(), keep_state=True) as writing:
+            shares = weigh(prompt.options, ((step.text, step.rivals) for step in writing.steps))
+            return Vote(shares, self._llama.n_tokens - writing.fixed_tokens + 1)
+
+    @contextmanager
+    def writing(
+        self,
+        messages: Sequence[Mapping[str, str]],
+        grammar: str | None = None,
+        temperature: float = 0.0,
+        keep_state: bool = False,
+    ) -> Iterator[Writing]:
+        """Hold the model for one reply, whose tokens are computed as they are taken.
+
+        With `keep_state`, all before the last message counts as fixed text, whose state is kept on disk.
+        """
         with self._lock:
             self._llama = self._llama or self._load()
-            head, tail = self._frame(prompt)
+            rules = self._compile(grammar) if grammar else None
+            head, tail = self._frame(messages)
             # Tokenised apart, so that a control token typed in a request stays text.
-            question = self._llama.tokenize(prompt.question.encode(), add_bos=False, special=False)
+            question = self._llama.tokenize(messages[-1]["content"].encode(), add_bos=False, special=False)
             tokens = [*head, *question, *tail]
             if len(tokens) + REPLY_TOKENS > CONTEXT_TOKENS:
-                raise CannotJudge(f"A prompt of {len(tokens)} tokens does not fit the model's context.")
-            self._restore(head)
-            shares = weigh(prompt.options, self._write(tokens, prompt.grammar()))
-            return Vote(shares, self._llama.n_tokens - len(head) + 1)
+                raise BadPrompt(f"A prompt of {len(tokens)} tokens does not fit the model's context.")
+            if keep_state:
+                self._restore(head)
+            yield Writing(len(head), len(tokens), self._write(tokens, rules, temperature))
 
     def close(self) -> None:
         with self._lock:
@@ -64,15 +104,23 @@ class LocalModel:
             raise CannotJudge(f"{self._file} has no chat template. Name an instruction-tuned model.")
         return llama
 
-    def _frame(self, prompt: Prompt) -> tuple[list[int], list[int]]:
-        """The tokens before and after the question, in the model's own chat template."""
+    def _compile(self, grammar: str) -> Any:
+        # llama-cpp-python does not look whether a grammar parsed, and would crash on one that did not.
+        sampler = self._engine.llama_sampler_init_grammar(self._llama._model.vocab, grammar.encode(), b"root")
+        if not sampler:
+            raise BadPrompt("The grammar is not valid GBNF with a rule named root.")
+        self._engine.llama_sampler_free(sampler)
+        return self._engine.LlamaGrammar.from_string(grammar, verbose=False)
+
+    def _frame(self, messages: Sequence[Mapping[str, str]]) -> tuple[list[int], list[int]]:
+        """The tokens before and after the last message's text, in the model's own chat template."""
         text: Callable[[int], str] = lambda token: self._llama.detokenize([token], special=True).decode()  # noqa: E731
         formatter = self._engine.llama_chat_format.Jinja2ChatFormatter(
             self._llama.metadata["tokenizer.chat_template"],
             eos_token=text(self._llama.token_eos()),
             bos_token=text(self._llama.token_bos()) if self._llama.token_bos() >= 0 else "",
         )
-        rendered = formatter(messages=replace(prompt, question=QUESTION).messages()).prompt
+        rendered = formatter(messages=[*messages[:-1], {**messages[-1], "content": QUESTION}]).prompt
         head, tail = (self._llama.tokenize(p.encode(), add_bos=False, special=True) for p in rendered.split(QUESTION))
         return head, tail
 
@@ -84,27 +132,26 @@ class LocalModel:
 
         def read(folder: Path) -> None:
             llama.reset()
+            prune("prompt-*", keep=KEPT_STATES)
             llama.eval(head)
             self._engine.llama_state_seq_save_file(llama.ctx, bytes(folder / "state"), 0, array, len(head))
 
         stat = self._file.stat()
         identity = repr((self._engine.__version__, self._file.name, stat.st_size, stat.st_mtime_ns, head))
         state = provide("prompt-" + hashlib.sha256(identity.encode()).hexdigest()[:16], read) / "state"
+        mark_used(state.parent)
         llama.reset()
         count = ctypes.c_size_t()
         # A state that fails to load costs only time: generating then reads the whole prompt.
         if self._engine.llama_state_seq_load_file(llama.ctx, bytes(state), 0, array, len(head), ctypes.byref(count)):
             llama.input_ids[: len(head)], llama.n_tokens = head, len(head)
 
-    def _write(self, tokens: list[int], grammar: str) -> Iterator[tuple[str, dict[str, float]]]:
+    def _write(self, tokens: list[int], rules: Any, temperature: float) -> Iterator[Step]:
         llama = self._llama
-        rules = self._engine.LlamaGrammar.from_string(grammar, verbose=False)
-        for token in llama.generate(tokens, temp=0.0, grammar=rules):
+        for token in llama.generate(tokens, temp=temperature, grammar=rules):
             logits = np.ctypeslib.as_array(self._engine.llama_get_logits_ith(llama.ctx, -1), (llama.n_vocab(),))
             logprobs = logits - np.logaddexp.reduce(logits)
             # Least likely first, so that of two tokens with one text the likelier stays.
             likely = [*np.argsort(logprobs)[-RIVALS:].tolist(), token]
-            yield self._text(token), {self._text(rival): float(logprobs[rival]) for rival in likely}
-
-    def _text(self, token: int) -> str:
-        return str(self._llama.detokenize([token]).decode(errors="replace"))
+            rivals = {llama.detokenize([rival]).decode(errors="replace"): float(logprobs[rival]) for rival in likely}
+            yield Step(llama.detokenize([token]), rivals, self._engine.llama_vocab_is_eog(llama._model.vocab, token))

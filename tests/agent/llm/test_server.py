@@ -1,12 +1,15 @@
 import json
 import math
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from teliti_agent.hosting.processes import free_port
 from teliti_agent.llm.choice import open_model
 from teliti_agent.llm.interface import Prompt, weigh
+from teliti_agent.llm.server import ServerModel
 from teliti_verifiers import CannotJudge
 
 PROMPT = Prompt("Pick.", (("sky", "blue"),), "grass", ("green", "grey", 'b"lue'))
@@ -29,13 +32,22 @@ def reply(*tokens):
 def server():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            server.asked = self.path, json.loads(self.rfile.read(int(self.headers["content-length"])))
-            self.send_response(server.status)
-            self.end_headers()
-            self.wfile.write(json.dumps(server.reply).encode())
+            server.asked = self.path, json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "null")
+            try:
+                server.answer(self)
+            except ConnectionError:
+                server.dropped.set()
+
+        do_GET = do_POST
+
+    def answer(handler):
+        handler.send_response(server.status)
+        handler.end_headers()
+        handler.wfile.write(server.reply if isinstance(server.reply, bytes) else json.dumps(server.reply).encode())
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.status, server.url = 200, f"http://me:secret@127.0.0.1:{server.server_port}/v1"
+        server.answer, server.dropped = answer, threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -58,12 +70,62 @@ def test_a_server_votes_under_the_grammar(server):
         (500, {}, "status 500"),
         (200, {"choices": [{"message": {"content": "green"}, "logprobs": None}]}, "token probabilities"),
         (200, reply(("Sure!", {"Sure!": 0.9})), "did not keep to the grammar"),
+        (302, {}, "status 302"),
+        (200, b"<html>", "token probabilities"),
+        (200, reply(("green", {"green": math.nan})), "token probabilities"),
+        (200, {**reply(("green", {"green": 1})), "usage": {"total_tokens": 1e300}}, "token probabilities"),
+        pytest.param(200, b"[" * 100_000, "token probabilities", id="deep"),
+        pytest.param(200, b" " * 2**21, "more than 1 MiB", id="huge"),
     ],
 )
 def test_a_bad_reply_is_never_a_vote(server, status, body, message):
     server.status, server.reply = status, body
     with pytest.raises(CannotJudge, match=message):
         open_model(server.url).vote(PROMPT)
+
+
+@pytest.mark.parametrize("start", [b"HTTP/1.0 200 OK\r\nX-Slow: ", b"HTTP/1.0 200 OK\r\n\r\n"], ids=["head", "body"])
+def test_a_server_that_drips_bytes_is_left_at_the_deadline(server, start):
+    def drip(handler):
+        handler.wfile.write(start)
+        for _ in range(400):
+            time.sleep(0.05)
+            handler.wfile.write(b"x")
+
+    server.answer, started = drip, time.monotonic()
+    with pytest.raises(CannotJudge, match=r"did not answer within 0\.5 s"):
+        ServerModel(server.url, timeout=0.5).vote(PROMPT)
+    assert time.monotonic() - started < 3
+    assert server.dropped.wait(5)
+
+
+def test_a_server_that_is_down_is_named():
+    url = f"http://127.0.0.1:{free_port()}"
+    with pytest.raises(CannotJudge, match=f"{url} did not answer"):
+        ServerModel(url).describe()
+
+
+def test_it_names_the_model_without_inference_or_a_proxy(server, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("no_proxy", "")
+    server.reply = {"data": [{"id": "tiny"}]}
+    assert ServerModel(server.url).describe() == "tiny"
+    assert server.asked == ("/v1/models", None)
+
+
+@pytest.mark.parametrize("body", [{"data": []}, {"data": [{"id": 7}]}, {"data": [{"id": "a\0"}]}, [], b"hello"])
+def test_a_server_without_a_model_is_no_model_server(server, body):
+    server.reply = body
+    with pytest.raises(CannotJudge, match="names no model"):
+        ServerModel(server.url).describe()
+
+
+@pytest.mark.parametrize(
+    "url", ["", "localhost:8070", "file:///tmp/x", "http://", "http://localhost:x", "http://localhost:99999"]
+)
+def test_a_bad_url_is_refused(url):
+    with pytest.raises(CannotJudge, match="URL is not valid"):
+        ServerModel(url)
 
 
 def test_an_option_may_be_the_start_of_another():

@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -49,6 +50,24 @@ def provide(name: str, build: Callable[[Path], None]) -> Path:
                     raise CannotJudge(f"Could not set up {folder}: {error}") from error
                 raise
     return folder
+
+
+def mark_used(folder: Path) -> None:
+    """Keep an entry from being pruned."""
+    with suppress(OSError):
+        os.utime(folder / MARKER)
+
+
+def prune(pattern: str, keep: int) -> None:
+    """Delete the entries that match, but for the `keep` that were used last and any used in the last minute."""
+    used = []
+    for marker in cache_dir().glob(f"{pattern}/{MARKER}"):
+        with suppress(OSError):
+            used.append((marker.stat().st_mtime, marker))
+    for moment, marker in sorted(used, reverse=True)[keep:]:
+        if moment < time.time() - 60:
+            marker.unlink(missing_ok=True)
+            shutil.rmtree(marker.parent, ignore_errors=True)
 
 
 @contextmanager
