@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from teliti_agent.hosting.addon import addon_variables
 from teliti_verifiers.runtime.development import run_odoo
 
 
@@ -11,4 +12,4 @@ from teliti_verifiers.runtime.development import run_odoo
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def odoo(arguments: tuple[str, ...]) -> None:
     """Run Odoo itself, on a private development database. The arguments and the exit status are Odoo's."""
-    sys.exit(run_odoo(arguments))
+    sys.exit(run_odoo(arguments, addon_variables()))

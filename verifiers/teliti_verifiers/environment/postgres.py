@@ -102,6 +102,13 @@ class Cluster:
                 raise self.failure("could not create a cluster")
         (data / "pg_hba.conf").write_text(_ACCESS)
 
+    def rename_database(self, data: Path, name: str) -> None:
+        """Give the only database of a stopped cluster another name, which holds no double quote."""
+        process = self._run(["postgres", "--single", "-c", "exit_on_error=on", "postgres"], data)
+        process.communicate(f'ALTER DATABASE {DATABASE} RENAME TO "{name}"\n'.encode())
+        if process.returncode:
+            raise self.failure(f"could not name the database {name}")
+
     def start(self, data: Path, durable: bool = False) -> None:
         settings = (*_SETTINGS, *(() if durable else _DISPOSABLE))
         self._data = data

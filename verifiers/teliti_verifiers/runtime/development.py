@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from filelock import FileLock, Timeout
 
@@ -14,8 +14,8 @@ from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.runtime.trial import GUEST, Stack
 
 
-def run_odoo(arguments: Sequence[str]) -> int:
-    """Run Odoo as the user, outside any sandbox, and return its exit status."""
+def run_odoo(arguments: Sequence[str], variables: Mapping[str, str]) -> int:
+    """Run Odoo as the user, outside any sandbox, with more environment variables. Returns its exit status."""
     stack = Stack.set_up()
     # Root's PostgreSQL runs as another user, who can reach a private cache only through the sandbox's mounts.
     with open_sandbox(confined=os.geteuid() == 0) as sandbox:
@@ -29,6 +29,7 @@ def run_odoo(arguments: Sequence[str]) -> int:
         env = {
             "PYTHONPYCACHEPREFIX": str(cache_dir() / "python/bytecode"),
             "ODOO_DATA_DIR": str(folder / "data"),
+            **variables,
             **os.environ,
             "TELITI_ODOO_PACKAGE": str(stack.odoo.package),
             "PGHOST": str(cluster.socket),

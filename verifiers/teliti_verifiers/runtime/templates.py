@@ -32,7 +32,7 @@ class Template:
 
 def template_for(stack: Stack, addons: Iterable[str], confined: bool = True) -> Path:
     """Return the template that holds just these addons, which include their own dependencies."""
-    return _template(stack, f"templates/{_fingerprint(stack)}", frozenset({"base", *addons}), confined)
+    return _template(stack, f"templates/{fingerprint(stack)}", frozenset({"base", *addons}), confined)
 
 
 def _template(stack: Stack, family: str, wanted: frozenset[str], confined: bool) -> Path:
@@ -77,7 +77,7 @@ def _build(stack: Stack, wanted: frozenset[str], parent: Template | None, confin
     (folder / "addons.json").write_text(json.dumps([sorted(wanted), sorted(installed)]))
 
 
-def _fingerprint(stack: Stack) -> str:
+def fingerprint(stack: Stack) -> str:
     """Changes with whatever shapes a database: PostgreSQL, the Python, and any file of Odoo that is installed."""
     odoo = stack.odoo
     folders = {odoo.package, *(path for path in odoo.own_addons_paths if not path.is_relative_to(odoo.package))}

@@ -1,0 +1,35 @@
+"""`teliti up`: PostgreSQL, the model and Odoo with the addon, until it is stopped."""
+
+from contextlib import suppress
+
+import click
+
+from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
+
+
+@click.command()
+@click.option("--temporary", is_flag=True, help="Start from new books, and keep nothing.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8069, show_default=True, help="Odoo's port.")
+@click.option("--database", default="teliti", show_default=True, help="The name of the books.")
+@click.option("--admin-password", envvar="TELITI_ADMIN_PASSWORD", help="Set it. New books without one are given one.")
+@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@click.option("--workers", type=click.IntRange(0, 16), default=0, help="Odoo's worker processes. 0 is threaded.")
+def up(temporary: bool, port: int, database: str, admin_password: str | None, model: str | None, workers: int) -> None:
+    """Run the accounting assistant on loopback, for an Indonesian company, until Ctrl-C or SIGTERM."""
+    settings = Settings(database, port, admin_password, model, workers, temporary)
+    with run_assistant(settings) as assistant, suppress(KeyboardInterrupt):
+        _announce(assistant)
+        assistant.watch()
+
+
+def _announce(assistant: Assistant) -> None:
+    settings = assistant.settings
+    known = "as given" if settings.admin_password else "as before (--admin-password sets a new one)"
+    rows = {
+        "Login": assistant.login,
+        "Password": assistant.new_password or known,
+        "Model": assistant.model.name,
+        "Data": "temporary" if settings.temporary else assistant.books.folder,
+        "Log": assistant.books.log,
+    }
+    click.echo("\n".join([f"Teliti is ready at {assistant.url}", *(f"  {key:9} {rows[key]}" for key in rows)]))

@@ -1,0 +1,119 @@
+"""Start the parts in order, and watch them."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from typing import NoReturn
+
+import httpx
+
+from teliti_agent.hosting import storage
+from teliti_agent.hosting.addon import addon_digest
+from teliti_agent.hosting.database import Database
+from teliti_agent.hosting.installation import Installation
+from teliti_agent.hosting.model import Model, start_model
+from teliti_agent.hosting.processes import free_port, reserve_port
+from teliti_agent.hosting.templates import install_addon
+from teliti_agent.memory.encoder import load_encoder
+from teliti_verifiers.environment.progress import step
+from teliti_verifiers.errors import CannotJudge
+from teliti_verifiers.runtime.trial import Stack
+
+START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Settings:
+    database: str
+    port: int
+    admin_password: str | None
+    model: str | None
+    workers: int
+    temporary: bool
+
+    def __post_init__(self) -> None:
+        storage.check_name(self.database)
+        password = self.admin_password
+        if password is not None and not (password.isprintable() and password.strip() and len(password) <= 200):
+            raise CannotJudge("The admin's password is 1 to 200 printable characters, not all spaces.")
+
+
+class Assistant:
+    """Odoo, on books whose PostgreSQL is running."""
+
+    def __init__(self, settings: Settings, books: Installation, model: Model) -> None:
+        self.settings, self.books, self.model = settings, books, model
+        self.url = f"http://127.0.0.1:{settings.port}"
+        self.new_password = ""
+        self._database = Database(books)
+
+    @property
+    def login(self) -> str:
+        return self._database.admin_login()
+
+    def prepare(self) -> None:
+        database = self._database
+        database.take_identity()
+        if not database.has_addon(digest := addon_digest()):
+            with step("Upgrading the addon"):
+                install_addon(self.books, digest)
+        self.model.wait_until_warm()
+        database.set_parameter("teliti.model_url", self.model.url)
+        if not database.parameter("web.base.url.freeze"):
+            database.set_parameter("web.base.url", self.url)
+        if not self.settings.admin_password and not database.has_admin_password():
+            self.new_password = secrets.token_urlsafe(12)
+        if password := self.settings.admin_password or self.new_password:
+            database.set_admin_password(password)
+
+    def start(self) -> None:
+        self.books.configure(http_port=self.settings.port, gevent_port=free_port(), workers=self.settings.workers)
+        self._odoo = self.books.start_odoo("server")
+        deadline = time.monotonic() + START_SECONDS
+        while not (self._serves_login() and self._database.wake_scheduler()):
+            self._check()
+            if time.monotonic() > deadline:
+                raise self._odoo.failure("did not start")
+            time.sleep(0.1)
+
+    def watch(self) -> NoReturn:
+        """Raises `CannotJudge` when a part has died."""
+        while True:
+            self._check()
+            time.sleep(0.2)
+
+    def _check(self) -> None:
+        if self.books.cluster.process.poll() is not None:
+            raise self.books.cluster.failure("stopped")
+        for part in filter(None, (self.model.part, self._odoo)):
+            part.check()
+
+    def _serves_login(self) -> bool:
+        with suppress(httpx.TransportError):
+            # Odoo answers once it has loaded the database.
+            page = httpx.get(f"{self.url}/web/login", timeout=5, trust_env=False, verify=False)
+            if page.is_server_error:
+                raise self._odoo.failure("cannot show its login page")
+            return True
+        return False
+
+
+@contextmanager
+def run_assistant(settings: Settings) -> Iterator[Assistant]:
+    """Enters when all is ready. Leaving stops Odoo, then PostgreSQL, then the model."""
+    with ExitStack() as parts:
+        if not settings.temporary:
+            parts.enter_context(storage.claim(settings.database))
+        reserve_port(settings.port).close()
+        stack = Stack.set_up()
+        model = parts.enter_context(start_model(settings.model))
+        load_encoder()
+        open_books = storage.temporary_books if settings.temporary else storage.kept_books
+        assistant = Assistant(settings, parts.enter_context(open_books(stack, settings.database)), model)
+        assistant.prepare()
+        reserve_port(settings.port).close()  # A first set-up takes minutes, in which it may have been taken.
+        with step("Starting Odoo"):
+            assistant.start()
+        yield assistant
