@@ -17,6 +17,7 @@ class Judge:
         self.model, self._ask = model, ask
         self.language = language
         self.tokens = 0
+        self.answers: list[str] = []
 
     def vote(self, prompt: Prompt) -> Odds:
         assert self.model
@@ -33,15 +34,19 @@ class Judge:
         return say(self.language, english, indonesian)
 
     def ask(self, english: str, indonesian: str) -> str:
-        return self._ask(Question(self.say(english, indonesian)))
+        return self._answer(Question(self.say(english, indonesian)))
 
     def choose(self, english: str, indonesian: str, options: Mapping[str, str]) -> str:
         """Ask the user, who sees the values of `options`. Returns the key."""
         shown = {text: key for key, text in options.items()}
-        return shown[self._ask(Question(self.say(english, indonesian), tuple(shown)))]
+        return shown[self._answer(Question(self.say(english, indonesian), tuple(shown)))]
 
     def confirm(self, english: str, indonesian: str) -> bool:
         return self.choose(english, indonesian, {"y": self.say("yes", "ya"), "n": self.say("no", "tidak")}) == "y"
+
+    def _answer(self, question: Question) -> str:
+        self.answers.append(self._ask(question))
+        return self.answers[-1]
 
 
 def together(memory: Odds, model: Odds) -> Odds:

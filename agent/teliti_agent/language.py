@@ -5,21 +5,27 @@ from typing import Literal
 
 Language = Literal["en", "id"]
 
-_INDONESIAN = frozenset(
-    "ada aja atau bikin bikinin bisa buat buatin buatkan catat daftar dan dari dengan di dong harga harus ini isi"  # noqa: SIM905
-    " isinya itu jenis jumlah kami ke kode kolom modul nama nomor pada pilihan sama saya sudah tambah tambahin"
-    " tambahkan tanggal tgl tidak tolong unik untuk wajib yang yg".split()
-)
-_ENGLISH = frozenset(
-    "a add an and are be can create each for has i in is it make module must need number of on or our please"  # noqa: SIM905
-    " should that the to track want we with".split()
-)
+_INDONESIAN = """
+    ada aja akun apa atas atau barang bayar beli belum berapa biaya bikin bikinin bisa blm brp buat buatin buatkan
+    bukan cari catat daftar dan dari deh dengan dgn di dong dulu faktur ga gak hapus harga hari harus hitung ini isi
+    isinya itu jadi jangan jasa jenis jgn jt jual jumlah jurnal juta kami kas ke kena kepada kita kode kolom kredit
+    lalu langsung lihat masih mau mewah miliar milyar modul mohon nagih nama nih nomor nota oke pada pajak pakai
+    pelanggan pilihan rb ribu saja sama saya sdh sebesar sekarang senilai sewa sudah tadi tagih tambah tambahin
+    tambahkan tanggal tanpa termasuk tgl tidak tlg tolong udah unik untuk utk wajib ya yang yg
+""".split()  # noqa: SIM905
+_ENGLISH = """
+    a account add an and are as at be before by can create credit dated delete each find for from has how i in is it
+    its journal make me million module much must my need number of on or our please pls sent should show tax that the
+    them they this to track us vat want was we what with you
+""".split()  # noqa: SIM905
+_AFFIXED = re.compile(r"\w{3,}(nya|kan)|(pe|ke)\w{3,}an|tagihan|di(post|input|catat)\w*")
 
 
 def detect(text: str) -> Language:
     """Go by the small words, because Indonesian requests are full of English nouns."""
     words = re.findall(r"[a-z]+", text.casefold())
-    return "id" if sum(w in _INDONESIAN for w in words) > sum(w in _ENGLISH for w in words) else "en"
+    indonesian = sum(word in _INDONESIAN or bool(_AFFIXED.fullmatch(word)) for word in words)
+    return "id" if indonesian > sum(word in _ENGLISH for word in words) else "en"
 
 
 def say(language: Language, english: str, indonesian: str) -> str:

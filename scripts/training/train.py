@@ -1,4 +1,4 @@
-"""Train one tagger on the example bank."""
+"""Train one tagger on the example bank that it is to be stored in."""
 
 import json
 import random
@@ -18,7 +18,6 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.optim.lr_scheduler import LambdaLR
 from variation import Variation
 
-from teliti_agent.coding.recall import BANK
 from teliti_agent.memory.encoder import Encoder, load_encoder
 from teliti_agent.memory.markup import Example, Mark, read_bank
 from teliti_agent.memory.tagger import VALUES, digest
@@ -31,14 +30,16 @@ Names = dict[str, list[str]]
 def values(mark: Mark) -> dict[str, str]:
     """`f:link:res.partner` teaches both a type and a model."""
     value, _, model = mark.value.partition(":")
-    return {VALUES[mark.tag]: value, **({"model": model} if model else {})} if mark.tag in VALUES else {}
+    return {VALUES[mark.tag]: value, **({"model": model} if model else {})} if value else {}
 
 
 def list_names(examples: Sequence[Example]) -> Names:
     marks = [mark for example in examples for mark in example.marks]
     counts = Counter(pair for mark in marks for pair in values(mark).items())
-    names = {head: sorted(v for (h, v), n in counts.items() if h == head and n > 2) for head in set(VALUES.values())}
-    return {**names, "model": [*names["model"], "other"], "tag": sorted({mark.tag for mark in marks})}
+    counts.update(("intent", example.intent) for example in examples if example.intent)
+    names = {head: sorted(v for (h, v), n in counts.items() if h == head and n > 2) for head, _ in counts}
+    names.get("model", []).append("other")
+    return {**names, "tag": sorted({mark.tag for mark in marks})}
 
 
 def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Example]) -> Tensor:
@@ -74,18 +75,22 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
             means = shares.flatten(1) @ states.flatten(0, 1)
             wanted = torch.tensor([known for *_, known in found])
             total += cross_entropy(network.heads[f"of_{head}"](means), wanted, reduction="sum") / (10 * BATCH)
+    if "intent" in names:
+        peaks = states.masked_fill(torch.from_numpy(tags == IGNORED)[..., None], -torch.inf).amax(dim=1)
+        wanted = torch.tensor([names["intent"].index(example.intent) for example in examples])
+        total += cross_entropy(network.heads["of_intent"](peaks), wanted) / 3
     return total
 
 
 @click.command()
-@click.argument("target", type=click.Path(path_type=Path))
+@click.argument("target", type=click.Path(path_type=Path, resolve_path=True))
 @click.option("--seed", default=0)
 @click.option("--epochs", default=10)
 def train(target: Path, seed: int, epochs: int) -> None:
     torch.manual_seed(seed)
-    shuffler, encoder, bank = random.Random(seed), load_encoder(), digest(BANK)
-    examples = list(read_bank(*sorted(BANK.glob("*.txt"))))
-    names, variation = list_names(examples), Variation(examples, BANK / "labels.tsv", seed)
+    shuffler, encoder, bank = random.Random(seed), load_encoder(), digest(target.parent)
+    examples = list(read_bank(*sorted(target.parent.glob("*.txt"))))
+    names, variation = list_names(examples), Variation(examples, target.parent, seed)
     sizes = {head: len(listed) for head, listed in names.items()} | {"tag": 1 + 2 * len(names["tag"])}
     network = Network(encoder, sizes)
     inner = {p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "moves"))}

@@ -12,27 +12,34 @@ from teliti_agent.memory.markup import Example, Mark
 
 Part = tuple[str, Mark | None]
 
-# The words of these marks can stand in for each other. Those of `req` and `uniq` cannot: they depend on the sentence.
-SWAPPED = {"f", "topic", "opt", "host", "after", "before", "tab", "newtab", "x", "drop"}
+# In each bank, the words of a group's marks can stand in for each other. Those of other marks depend on the sentence.
+SWAPPED = {
+    "coding": "f, topic, opt, host, after before, tab, newtab, x, drop",
+    "accounting": "partner, item, price unit maybe total dramt cramt, qty, vague, date, due, ref, dr cr acct, incl,"
+    " excl, notax, lux, post, draft, this",
+}
 
 
 class Variation:
-    def __init__(self, examples: Sequence[Example], labels: Path, seed: int) -> None:
+    def __init__(self, examples: Sequence[Example], bank: Path, seed: int) -> None:
         self._random = random.Random(seed)
+        groups = [group.split() for group in SWAPPED[bank.parent.name].split(",")]
+        self._swapped = {tag: group[0] for group in groups for tag in group}
         self._stock: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._wishes: dict[str, list[list[Part]]] = defaultdict(list)
         self._remarks: dict[str, list[list[Part]]] = defaultdict(list)
         for example in examples:
             language = detect(example.text)
             for mark in example.marks:
-                self._stock[_shelf(language, mark, example)].append(example.text[mark.start : mark.end])
-            for sentence in _sentences(_parts(example))[1:]:
+                self._stock[self._shelf(language, mark, example)].append(example.text[mark.start : mark.end])
+            # An unmarked sentence may be what tells the intent, so it cannot move to another request.
+            for sentence in [] if example.intent else _sentences(_parts(example))[1:]:
                 tags = {mark.tag for _, mark in sentence if mark}
                 if tags == {"x"}:
                     self._wishes[language].append(sentence)
                 elif not tags and len(sentence[0][0].split()) > 3:
                     self._remarks[language].append(sentence)
-        for line in labels.read_text(encoding="utf-8").splitlines():
+        for line in (line for file in bank.glob("*.tsv") for line in file.read_text(encoding="utf-8").splitlines()):
             language, kind, names = line.split("\t")
             shelves = [("topic", "")] if kind == "topic" else [("f", kind), ("f", kind, "stated")]
             for shelf in shelves:
@@ -44,15 +51,22 @@ class Variation:
         share = self._random.choice([0, 0.4, 0.7, 0.9])
         parts = []
         for words, mark in _parts(example):
-            if mark and mark.tag in SWAPPED and chance() < share / (3 if mark.tag == "x" else 1):
+            if mark and mark.tag in self._swapped and chance() < share / (3 if mark.tag == "x" else 1):
                 named_again = mark.tag in ("f", "drop") and later & _stems(words)
-                if not named_again and (stock := self._stock[_shelf(language, mark, example)]):
+                if not named_again and (stock := self._stock[self._shelf(language, mark, example)]):
                     words = _like(self._random.choice(stock), words)
             parts.append((words, mark))
         for sentences, odds in (self._wishes[language], 0.05), (self._remarks[language], 0.15):
             if sentences and chance() < odds:
                 parts += [(" " if example.text[-1] in ".!?" else ". ", None), *self._random.choice(sentences)]
-        return _join(self._retype(parts))
+        return replace(_join(self._retype(parts)), intent=example.intent)
+
+    def _shelf(self, language: str, mark: Mark, example: Example) -> tuple[str, ...]:
+        """A name whose type the request had to state does not tell that type where nothing states it."""
+        at, marks = example.marks.index(mark), example.marks
+        near = [m.tag for m in marks[at + 1 : at + 2]] + [m.tag for m in marks[:at][-1:] if ">" in m.tag]
+        stated = mark.tag == "f" and any(t.rstrip(">") in ("type", "to", "unit", "eg") for t in near)
+        return (language, self._swapped.get(mark.tag, mark.tag), mark.value, *["stated"] * stated)
 
     def _retype(self, parts: list[Part]) -> list[Part]:
         style, sloppy = self._random.random(), self._random.random() < 0.25
@@ -60,7 +74,7 @@ class Variation:
         retyped = []
         for words, mark in parts:
             words = words.lower() if style < 0.15 else words.upper() if style < 0.19 else words
-            if mark and mark.tag in ("f", "opt", "topic") and 0.19 <= style < 0.27:
+            if mark and mark.tag in ("f", "opt", "topic", "item", "partner") and 0.19 <= style < 0.27:
                 words = words.title()
             if not mark:
                 words = words.replace(", ", separator)
@@ -74,15 +88,6 @@ class Variation:
         i = self._random.randrange(1, len(word) - 1)
         slips = [word[:i] + word[i + 1 :], word[:i] + word[i + 1] + word[i] + word[i + 2 :], word[: i + 1] + word[i:]]
         return self._random.choice(slips)
-
-
-def _shelf(language: str, mark: Mark, example: Example) -> tuple[str, ...]:
-    """A name whose type the request had to state does not tell that type where nothing states it."""
-    tag = "after" if mark.tag == "before" else mark.tag
-    at = example.marks.index(mark)
-    near = [m.tag for m in example.marks[at + 1 : at + 2]] + [m.tag for m in example.marks[:at][-1:] if ">" in m.tag]
-    stated = tag == "f" and any(t.rstrip(">") in ("type", "to", "unit", "eg") for t in near)
-    return (language, tag, mark.value, *["stated"] * stated)
 
 
 def _like(words: str, original: str) -> str:

@@ -23,17 +23,19 @@ class Record(BaseModel):
 class Line(Record):
     description: Text = ""
     price: Amount = Field(description="The price of one unit. Negative for a discount given as an amount.")
-    quantity: Amount = Field(Decimal(1), gt=0)
-    discount: Decimal = Field(Decimal(0), ge=0, le=100, description="In percent.")
-    ppn: Treatment = Field("excluded", description="Whether the price excludes PPN, includes it, or carries none.")
+    quantity: Amount = Field(default=Decimal(1), gt=0)
+    discount: Decimal = Field(default=Decimal(0), ge=0, le=100, description="In percent.")
+    ppn: Treatment = Field(
+        default="excluded", description="Whether the price excludes PPN, includes it, or carries none."
+    )
     luxury: bool = False
-    account: Text | None = Field(None, description="An account's code. Without it, Odoo's default applies.")
+    account: Text | None = Field(default=None, description="An account's code. Without it, Odoo's default applies.")
 
 
 class EntryLine(Record):
     account: Text = Field(description="An account's code.")
-    debit: Amount = Field(Decimal(0), ge=0)
-    credit: Amount = Field(Decimal(0), ge=0)
+    debit: Amount = Field(default=Decimal(0), ge=0)
+    credit: Amount = Field(default=Decimal(0), ge=0)
     partner_id: int | None = None
 
 
@@ -88,4 +90,4 @@ class Document(Record):
     total: Decimal
     lines: tuple[JournalLine, ...]
     awaiting_approval: bool = False
-    notes: tuple[str, ...] = Field((), description="What the tool assumed or warns of, in the run's language.")
+    notes: tuple[str, ...] = Field(default=(), description="What the tool assumed or warns of, in the run's language.")

@@ -54,7 +54,7 @@ class ModuleJob:
         if self._request is None:
             return "the spec is given"
         self._tagging = load_tagger().tag(self._request)
-        return " ".join(f"[{span.text}|{span.tag} {span.odds:.2f}]" for span in self._tagging.spans)
+        return self._tagging.markup()
 
     def plan(self, findings: Sequence[Finding]) -> Plan:
         if not self.spec:

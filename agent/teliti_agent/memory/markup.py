@@ -1,4 +1,4 @@
-"""The example bank's format: a request whose words are marked as `[words|tag:value]`."""
+"""The example bank's format: a request whose words are marked as `[words|tag:value]`, after any `@intent`."""
 
 import re
 from collections.abc import Iterator
@@ -20,9 +20,11 @@ class Mark:
 class Example:
     text: str
     marks: tuple[Mark, ...]
+    intent: str = ""
 
 
 def parse_example(line: str) -> Example:
+    intent, _, line = line[1:].partition(" ") if line.startswith("@") else ("", "", line)
     line = line.replace("\\n", "\n")
     text, marks, position = "", [], 0
     for match in MARK.finditer(line):
@@ -30,7 +32,7 @@ def parse_example(line: str) -> Example:
         marks.append(Mark(len(text), len(text) + len(match[1]), match[2], match[3] or ""))
         text += match[1]
         position = match.end()
-    return Example(text + line[position:], tuple(marks))
+    return Example(text + line[position:], tuple(marks), intent)
 
 
 def read_bank(*files: Path) -> Iterator[Example]:

@@ -61,6 +61,21 @@ class Tagging:
         odds = np.mean([m.head(head, state[span.first : span.last].mean(axis=0)) for m, state in self._readings], 0)
         return {self._names[head][i]: float(odds[i]) for i in np.argsort(-odds)}
 
+    def intent(self) -> Odds:
+        """The odds of each intent of the whole request, the likeliest first."""
+        odds = np.mean([member.head("intent", state.max(axis=0)) for member, state in self._readings], 0)
+        return {self._names["intent"][i]: float(odds[i]) for i in np.argsort(-odds)}
+
+    def roles(self, start: int, end: int) -> Odds:
+        """The odds of each tag, and of none (""), for the words between two positions of the text."""
+        inside = [word for word, (a, b) in enumerate(self.words.bounds) if a < end and start < b]
+        columns = self._odds[inside].mean(axis=0)
+        odds = np.append(columns[0], columns[1::2] + columns[2::2])
+        return {["", *self._names["tag"]][i]: float(odds[i]) for i in np.argsort(-odds)}
+
+    def markup(self) -> str:
+        return " ".join(f"[{span.text}|{span.tag} {span.odds:.2f}]" for span in self.spans)
+
     def span(self, tag: str, first: int, last: int) -> Span:
         text = self.words.text[self.words.bounds[first][0] : self.words.bounds[last - 1][1]]
         return Span(tag, first, last, text, float(self.odds(tag)[first:last].mean()))

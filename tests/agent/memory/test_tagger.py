@@ -19,7 +19,7 @@ def test_markup():
 
 
 def test_the_taggers_learnt_from_this_bank():
-    assert [member.bank for member in load_tagger().members] == [digest(BANK)] * 2, "Run scripts/train."
+    assert [member.bank for member in load_tagger().members] == [digest(BANK)] * 2, "Run scripts/train coding."
 
 
 def test_no_mark_in_the_bank_is_broken():

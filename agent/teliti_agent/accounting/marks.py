@@ -1,0 +1,98 @@
+"""A request's words and numbers, each with what memory takes it to be for."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from teliti_agent.accounting.amounts import Number, find_numbers, spelt_out
+from teliti_agent.accounting.dates import find_dates
+from teliti_agent.accounting.doubts import SURE
+from teliti_agent.judge import Judge, normalised
+from teliti_agent.memory.tagger import Odds, Span, Tagging
+
+UNUSED = "unused"
+ROLES = {
+    "price": ("The amount", "Jumlahnya"),
+    "unit": ("The price of one", "Harga satuan"),
+    "maybe": ("A price", "Harga"),
+    "qty": ("A quantity", "Kuantitas"),
+    "total": ("The sum of the others", "Total dari angka lainnya"),
+    "disc": ("A discount", "Diskon"),
+    "rate": ("The PPN rate", "Tarif PPN"),
+    "vat": ("The PPN amount", "Nilai PPN"),
+    "fx": ("The exchange rate", "Kurs"),
+    UNUSED: ("Nothing to book", "Tidak dipakai"),
+}
+# A word whose odds of a mark are above this is never passed over in silence.
+POSSIBLE = 0.25
+
+
+class Marks:
+    def __init__(self, tagging: Tagging, judge: Judge) -> None:
+        self.tagging, self.judge, self.text = tagging, judge, tagging.words.text
+        self.assumptions: list[str] = []
+        dates = find_dates(self.text)
+        self.numbers = [
+            number
+            for number in find_numbers(self.text, judge.language)
+            if number.is_money or not any(start <= number.start < end for start, end in dates)
+        ]
+
+    def assume(self, english: str, indonesian: str) -> None:
+        self.assumptions.append(self.judge.say(english, indonesian))
+
+    def cue(self, *tags: str) -> float:
+        """The odds that some word bears one of these tags."""
+        return min(1.0, float(self.tagging.odds(*tags).max()))
+
+    def spans(self, *tags: str) -> list[Span]:
+        return [span for span in self.tagging.spans if span.tag in tags]
+
+    def bounds(self, span: Span) -> tuple[int, int]:
+        return self.tagging.words.bounds[span.first][0], self.tagging.words.bounds[span.last - 1][1]
+
+    def odds(self, start: int, end: int, roles: Mapping[str, str]) -> Odds:
+        """The odds of each role for some text. `roles` has the role of each tag that matters; the rest is UNUSED."""
+        odds = dict.fromkeys([*roles.values(), UNUSED], 0.0)
+        for tag, share in self.tagging.roles(start, end).items():
+            odds[roles.get(tag, UNUSED)] += share
+        return normalised(odds)
+
+    def has_amount(self) -> bool:
+        roles = dict.fromkeys(("price", "unit", "maybe", "total", "vague", "vat", "dramt", "cramt"), "amount")
+        return any(n.is_money or self.odds(n.start, n.end, roles)["amount"] > POSSIBLE for n in self.numbers)
+
+    def numbers_by_role(self, roles: Mapping[str, str]) -> list[tuple[str, Number]]:
+        """The numbers that count, in order. The user says what one is for where memory is not sure."""
+        found = []
+        for number in self.numbers:
+            if self.tagging.roles(number.start, number.end)["vague"] > 0.5:
+                number = replace(number, rough=True)
+            role = self._role(number, self.odds(number.start, number.end, roles))
+            if role != UNUSED:
+                found.append((role, number))
+                self._spell(number, role)
+            elif number.is_money:
+                self.assume(f"“{number.text}” is not used.", f"“{number.text}” tidak dipakai.")
+        return found
+
+    def _role(self, number: Number, odds: Odds) -> str:
+        if number.percent:
+            odds = normalised({role: odds[role] for role in odds if role in ("rate", "disc", UNUSED)})
+        elif number.is_money and not any(other.is_money for other in self.numbers if other != number):
+            # An only amount is what the request is about, whatever it is called.
+            odds = normalised({**odds, "price": odds["price"] + odds["total"] + odds[UNUSED], "total": 0, UNUSED: 0})
+        best, second = list(odds)[:2] if len(odds) > 1 else (UNUSED, UNUSED)
+        if odds[best] >= (SURE if number.is_money or best != UNUSED else 1 - POSSIBLE):
+            return best
+        if {best, second} <= {"price", "unit", "maybe"} and odds[best] + odds[second] >= SURE:
+            return "maybe"
+        offered = [role for role in ROLES if role in (best, second, UNUSED, "disc" if number.percent else "price")]
+        again = sum(other.text == number.text for other in self.numbers if other.start <= number.start)
+        words = f"“{number.text}”" + (f" ({again})" if again > 1 else "")
+        options = {role: self.judge.say(*ROLES[role]) for role in offered}
+        return self.judge.choose(f"What is {words} in your request?", f"{words} di permintaan Anda itu apa?", options)
+
+    def _spell(self, number: Number, role: str) -> None:
+        if number.scale == "M" and len(number.readings) == 1 and role != "qty":
+            amount = spelt_out(number.readings[0], number.currency or "IDR", self.judge.language)
+            self.assume(f"“{number.text}” is read as {amount}.", f"“{number.text}” dibaca {amount}.")
