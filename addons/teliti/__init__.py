@@ -1,1 +1,1 @@
-from . import models as models
+from . import models

@@ -22,8 +22,9 @@ class TelitiConversation(models.Model):
     def _last_run(self) -> models.Model:
         return self.run_ids.sorted("id")[-1:]
 
-    def _last_document_id(self) -> int | None:
+    def _last_document_id(self, before: models.Model) -> int | None:
         """The one document of the latest run that had any. After a list of several, "it" names none."""
-        documents = self.run_ids.sorted("id").filtered("documents")[-1:].documents or []
+        earlier = self.run_ids.filtered(lambda run: run.id < before.id and run.documents)
+        documents = earlier.sorted("id")[-1:].documents or []
         ids = {document["id"] for document in documents}
         return ids.pop() if len(ids) == 1 else None
