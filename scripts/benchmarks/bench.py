@@ -13,10 +13,12 @@ from pathlib import Path
 import click
 import psutil
 from cases import BUILDABLE, read_cases, shortcomings
+from ledger import Office
 
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.spec import ModuleSpec
+from teliti_agent.hosting.child import Up
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.choice import open_model
@@ -97,6 +99,29 @@ def _build(text: str, model: str) -> tuple[ModuleSpec | None, str, bool]:
     findings = [finding["message"] for module in result.get("modules", ()) for finding in module["findings"]]
     reason = (result.get("question") or {}).get("text") or " ".join([result.get("reason", "crashed"), *findings])
     return None if done.returncode else ModuleSpec.model_validate(result["spec"]), reason, done.returncode == 3
+
+
+@bench.command()
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--without-model", is_flag=True, help="Let memory decide alone.")
+@click.option("--quiet", is_flag=True, help="Keep held-out cases unseen: print the totals only.")
+@model_option
+def ledger(file: Path, without_model: bool, quiet: bool, model: str) -> None:
+    """How many accounting requests end right, how many in a wrong write or figure, and how fast."""
+    outcomes = []
+    with Up("--temporary", f"--model={model}") as up:
+        office = Office(up)
+        if without_model:
+            office.admin("ir.config_parameter", "set_param", "teliti.model_url", False)
+        for case in read_cases(file):
+            outcomes.append(outcome := office.judge(case))
+            if (outcome.wrong or outcome.undone) and not quiet:
+                faults = [*(f"WRONG {each}" for each in outcome.wrong), *outcome.undone]
+                click.echo(f"{case['id']}: {'; '.join(faults)}: {outcome.answer.splitlines()[0]}")
+    right, wrong = sum(not (o.wrong or o.undone) for o in outcomes), sum(bool(o.wrong) for o in outcomes)
+    click.echo(f"right {right}/{len(outcomes)}, wrong writes or figures {wrong}")
+    for name, seconds in ("first step", [o.first_step for o in outcomes]), ("request", [o.seconds for o in outcomes]):
+        click.echo(f"{name}: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
 
 
 @bench.command()

@@ -18,6 +18,7 @@ SWAPPED = {
     "accounting": "partner, item, price unit maybe total dramt cramt, qty, vague, date, due, ref, dr cr acct, incl,"
     " excl, notax, lux, post, draft, this",
 }
+PARTICLES = {"id": "dong ya yah aja deh nih sih tuh kak min bos pls", "en": "pls please thanks ok btw"}
 
 
 class Variation:
@@ -59,7 +60,19 @@ class Variation:
         for sentences, odds in (self._wishes[language], 0.05), (self._remarks[language], 0.15):
             if sentences and chance() < odds:
                 parts += [(" " if example.text[-1] in ".!?" else ". ", None), *self._random.choice(sentences)]
+        if example.intent:
+            parts = self._chat(parts, language)
         return replace(_join(self._retype(parts)), intent=example.intent)
+
+    def _chat(self, parts: list[Part], language: str) -> list[Part]:
+        """Put in the particles and separators of chat, which mean nothing."""
+        separator = self._random.choice([", "] * 16 + [" / ", " - ", " | ", " ", ". "])
+        chatted = []
+        for at, (words, mark) in enumerate(parts):
+            if not mark and at and re.match(r"[,.] |$", words) and self._random.random() < 0.04:
+                words = f" {self._random.choice(PARTICLES[language].split())}{words}"
+            chatted.append((words if mark else words.replace(", ", separator), mark))
+        return chatted
 
     def _shelf(self, language: str, mark: Mark, example: Example) -> tuple[str, ...]:
         """A name whose type the request had to state does not tell that type where nothing states it."""

@@ -93,8 +93,8 @@ def parse_period(text: str, today: date) -> Period | None:
 def parse_due(text: str, start: date, today: date) -> date | None:
     """A due date, given as a day or as a term that runs from `start`."""
     text = " ".join(text.casefold().split())
-    if net := re.fullmatch(r"(?:net|n/|top) ?(\d{1,3})", text):
-        return start + timedelta(int(net[1]))
+    if net := re.fullmatch(r"(?:net|n/|top) ?(\d{1,3})|(\d{1,3})d", text):
+        return start + timedelta(int(net[1] or net[2]))
     if term := re.fullmatch(rf"(?:net |in |within |dalam |tempo )?{_SPAN}(?: lagi| ke ?depan)?", text):
         return _shifted(start, term, 1)
     if text in ("minggu depan", "next week"):

@@ -10,6 +10,7 @@ from teliti_agent.judge import Judge, normalised
 from teliti_agent.memory.tagger import Odds, Span, Tagging
 
 UNUSED = "unused"
+PRICES = ("price", "unit", "maybe")
 ROLES = {
     "price": ("The amount", "Jumlahnya"),
     "unit": ("The price of one", "Harga satuan"),
@@ -67,7 +68,9 @@ class Marks:
         for number in self.numbers:
             if self.tagging.roles(number.start, number.end)["vague"] > 0.5:
                 number = replace(number, rough=True)
-            role = self._role(number, self.odds(number.start, number.end, roles))
+            # The m of "18 m" may be metres, which bears no mark.
+            end = number.start + number.text.rindex(number.scale) if number.scale in ("m", "t") else number.end
+            role = self._role(number, self.odds(number.start, end, roles))
             if role != UNUSED:
                 found.append((role, number))
                 self._spell(number, role)
@@ -84,7 +87,7 @@ class Marks:
         best, second = list(odds)[:2] if len(odds) > 1 else (UNUSED, UNUSED)
         if odds[best] >= (SURE if number.is_money or best != UNUSED else 1 - POSSIBLE):
             return best
-        if {best, second} <= {"price", "unit", "maybe"} and odds[best] + odds[second] >= SURE:
+        if sum(odds.get(role, 0) for role in PRICES) >= SURE:
             return "maybe"
         offered = [role for role in ROLES if role in (best, second, UNUSED, "disc" if number.percent else "price")]
         again = sum(other.text == number.text for other in self.numbers if other.start <= number.start)

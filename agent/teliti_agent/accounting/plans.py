@@ -17,7 +17,7 @@ from teliti_agent.accounting.intents import asks_to_post, name_the_rest, read_in
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.prices import Pricing
 from teliti_agent.accounting.records import Document, Line, Ppn
-from teliti_agent.accounting.sums import expression
+from teliti_agent.accounting.sums import expression, takes_away, term
 from teliti_agent.tools import Call, Plan, in_order
 
 _TAX_WORD = re.compile(r"ppn|pajak|vat|tax", re.IGNORECASE)
@@ -51,13 +51,24 @@ def _ppn(marks: Marks, request: Request) -> Plan:
 
 def _sum(marks: Marks, request: Request) -> Plan:
     parse = partial(expression, language=marks.judge.language)
-    typed = parse(marks.text) or insist(
-        marks.judge,
-        "Type the sum with + - * / and brackets, such as (3 * 28.000) + 6.000.",
-        "Ketik hitungannya dengan + - * / dan kurung, misalnya (3 * 28.000) + 6.000.",
-        parse,
+    typed = (
+        parse(marks.text)
+        or _sum_of_lines(marks, request)
+        or insist(
+            marks.judge,
+            "Type the sum with + - * / and brackets, such as (3 * 28.000) + 6.000.",
+            "Ketik hitungannya dengan + - * / dan kurung, misalnya (3 * 28.000) + 6.000.",
+            parse,
+        )
     )
     return in_order(Call("calculate", {"expression": typed}))
+
+
+def _sum_of_lines(marks: Marks, request: Request) -> str | None:
+    priced = marks.spans("price", "unit", "qty", "disc")
+    if len(marks.numbers) < 2 or len(priced) != len(marks.numbers) or takes_away(marks.text):
+        return None
+    return " + ".join(map(term, Pricing(marks, request.today, booking=False).lines()))
 
 
 def _document(tool: str, marks: Marks, request: Request) -> Plan:

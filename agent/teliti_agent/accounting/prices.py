@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from teliti_agent.accounting.amounts import Number, figure, money
 from teliti_agent.accounting.doubts import amount_of, ask_amount, choose_amount, go_on
-from teliti_agent.accounting.marks import Marks
+from teliti_agent.accounting.marks import PRICES, Marks
 from teliti_agent.accounting.numerals import from_figures
 from teliti_agent.accounting.records import Line
 from teliti_agent.accounting.treatment import treat
@@ -16,7 +16,6 @@ from teliti_agent.rules import Refusal
 from teliti_verifiers.ledger.rates import rate_on
 
 SEN = Decimal("0.01")
-PRICES = ("price", "unit", "maybe")
 TAGS = {
     **{tag: tag for tag in (*PRICES, "qty", "total", "disc", "rate", "vat", "fx")},
     **{"vague": "price", "dramt": "price", "cramt": "price", "same": "total"},

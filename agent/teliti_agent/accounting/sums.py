@@ -3,6 +3,7 @@
 import re
 
 from teliti_agent.accounting.amounts import find_numbers
+from teliti_agent.accounting.records import Line
 from teliti_agent.language import Language
 
 _OPERATORS = {
@@ -31,3 +32,13 @@ def expression(text: str, language: Language) -> str | None:
         parts += [f"{abs(number.readings[0]).normalize():f}" + "%" * number.percent + ")" * gap.count(")")]
         parts += [f" {sign} " + "(" * gap.count("(") for sign in signs]
     return "".join(parts)
+
+
+def takes_away(text: str) -> bool:
+    """Whether the text may subtract or divide, so that its amounts cannot simply be added up."""
+    return bool(_VERB_FIRST.search(text) or re.search(r"minus|less|sisa|left|split|\d ?[-/:÷] ?\d", text, re.I))
+
+
+def term(line: Line) -> str:
+    factors = [f"{line.quantity.normalize():f}"] * (line.quantity != 1) + [f"{line.price.normalize():f}"]
+    return " * ".join(factors + [f"{(100 - line.discount).normalize():f}%"] * bool(line.discount))
