@@ -29,13 +29,3 @@ class ResConfigSettings(models.TransientModel):
         except CannotJudge as error:
             return {"ok": False, "message": self.env._("The test failed. %s", error)}
         return {"ok": True, "message": self.env._("Connected to %s.", served)}
-
-    def action_teliti_approvers(self) -> dict[str, Any]:
-        return {
-            "type": "ir.actions.act_window",
-            "name": self.env._("Approvers"),
-            "res_model": "res.users",
-            "view_mode": "list,form",
-            "domain": [("all_group_ids", "in", self.env.ref("teliti.group_approver").ids)],
-            "context": {"create": False},
-        }

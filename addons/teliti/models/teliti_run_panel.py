@@ -20,23 +20,33 @@ class TelitiRun(models.Model):
             about &= Domain("res_id", "=", res_id)
         if res_model == "account.move":
             about |= Domain("move_ids", "in", [res_id])
-        own = Domain("user_id", "=", self.env.uid) & Domain("company_id", "=", self.env.company.id)
-        typed = Domain("call", "=", False)
-        conversation = self.search(own & typed & about & Domain("id", ">", after), limit=1).conversation_id
+        else:
+            about &= Domain("company_id", "=", self.env.company.id) & Domain("call", "=", False)
+        own = Domain("user_id", "=", self.env.uid)
+        conversation = self.search(own & about & Domain("id", ">", after), limit=1).conversation_id
         runs = self.search(own & Domain("conversation_id", "in", conversation.ids), limit=MOST_RUNS)
-        return {"id": conversation.id, "runs": [run._for_panel() for run in runs.sorted("id")]}
+        shown = [run._for_panel() | {"elsewhere": run._asked_elsewhere(res_model, res_id)} for run in runs[::-1]]
+        return {"id": conversation.id, "runs": shown}
+
+    def _asked_elsewhere(self, res_model: str | bool, res_id: int) -> str | bool:
+        """A conversation follows its documents, so "this invoice" in an earlier run may not be the one on screen."""
+        if not self.res_model or (self.res_model, self.res_id) == (res_model, res_id):
+            return False
+        return self.env[self.res_model].search([("id", "=", self.res_id)]).display_name
 
     def _for_panel(self) -> dict[str, Any]:
         """A step's detail can be long, so the panel reads it only when the user unfolds that step."""
+        pending = self.approval_ids.filtered(lambda approval: approval.state == "pending")
         return {
             **{name: self[name] for name in ("id", "text", "language", "state", "answer", "figures", "question")},
+            "tool": self.call and self.call["tool"],
             "currency": self.currency or self.company_id.currency_id.name,
             "assumptions": self.assumptions or [],
             "checks": self.checks or [],
             "documents": self._documents_for_panel(),
             "move_ids": self.move_ids.ids,
             "steps": self.event_ids.read(["kind", "name", "status", "undone"]),
-            "approvals": self.approval_ids.read(["state", "approver_id"]),
+            "pending_approvals": [{"id": one.id, "note": one._missing_approver_note().strip()} for one in pending],
         }
 
     def _documents_for_panel(self) -> list[dict[str, Any]]:

@@ -1,5 +1,13 @@
 <?xml version="1.0" encoding="utf-8"?>
 <odoo>
+    <record id="approvers_action" model="ir.actions.act_window">
+        <field name="name">Approvers</field>
+        <field name="res_model">res.users</field>
+        <field name="view_mode">list,form</field>
+        <field name="domain" eval="[('all_group_ids', 'in', [ref('group_approver')])]"/>
+        <field name="context">{'create': False}</field>
+    </record>
+
     <record id="res_config_settings_view_form" model="ir.ui.view">
         <field name="name">res.config.settings.form.teliti</field>
         <field name="model">res.config.settings</field>
@@ -9,7 +17,7 @@
                 <app data-string="Teliti" string="Teliti" name="teliti" groups="base.group_system">
                     <block title="Language Model" id="teliti_model">
                         <setting help="An OpenAI-compatible server, such as llama-server. Requests are sent to it, so keep it on your own network.">
-                            <field name="teliti_model_url" class="w-100" placeholder="http://127.0.0.1:8080/v1"/>
+                            <field name="teliti_model_url" class="w-100" placeholder="http://127.0.0.1:8070"/>
                             <widget name="teliti_model_test"/>
                         </setting>
                     </block>
@@ -19,7 +27,7 @@
                         </setting>
                         <setting string="Approvers" help="Accounting managers approve by default. Nobody approves their own request.">
                             <div>
-                                <button name="action_teliti_approvers" type="object" string="Approvers" icon="oi-arrow-right" class="btn-link"/>
+                                <button name="%(approvers_action)d" type="action" string="Approvers" icon="oi-arrow-right" class="btn-link"/>
                             </div>
                             <div>
                                 <button name="%(teliti_rule_action)d" type="action" string="Rules" icon="oi-arrow-right" class="btn-link"/>

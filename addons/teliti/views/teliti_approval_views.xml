@@ -69,12 +69,13 @@
                             <field name="approver_id" widget="many2one_avatar_user" invisible="not approver_id"/>
                             <field name="company_id" groups="base.group_multi_company"/>
                             <field name="reason"/>
+                            <field name="outcome" invisible="not outcome"/>
                         </group>
-                        <group class="o_teliti_approval_figures">
+                        <group>
                             <field name="currency_id" invisible="1"/>
                             <field name="company_currency_id" invisible="1"/>
-                            <field name="base" string="Price before PPN"/>
-                            <field name="ppn"/>
+                            <field name="base" string="Price before PPN" invisible="not base"/>
+                            <field name="ppn" invisible="not base"/>
                             <field name="total" class="fs-3 fw-bolder"/>
                             <field name="company_total" invisible="currency_id == company_currency_id"/>
                             <field name="limit" class="text-muted"/>

@@ -45,6 +45,7 @@
         <field name="arch" type="xml">
             <form create="false" edit="false" delete="false" duplicate="false">
                 <header>
+                    <button name="cancel" type="object" string="Cancel request" invisible="state in ('done', 'refused', 'failed', 'cancelled')"/>
                     <field name="state" widget="statusbar" statusbar_visible="queued,running,done"/>
                 </header>
                 <sheet>
@@ -148,5 +149,9 @@
         <field name="res_model">teliti.run</field>
         <field name="view_mode">list,kanban,form</field>
         <field name="domain">[('move_ids', 'in', [active_id])]</field>
+        <field name="help" type="html">
+            <p class="o_view_nocontent_empty_folder">No requests to show</p>
+            <p>You see your own requests. An accounting manager sees everyone's.</p>
+        </field>
     </record>
 </odoo>

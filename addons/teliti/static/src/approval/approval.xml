@@ -1,10 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <templates>
     <t t-name="teliti.Approval">
-        <div class="o_teliti_approval alert d-flex align-items-baseline gap-2 m-0 px-3 py-2" t-att-class="standing.alert">
-            <i class="fa" t-att-class="standing.icon" aria-hidden="true"/>
-            <span class="o_teliti_text flex-grow-1 fw-bold" t-esc="standing.text"/>
-            <Link resModel="'teliti.approval'" resId="props.approval.id" class="'alert-link'">Details</Link>
+        <div class="o_teliti_approval alert alert-warning m-0 px-3 py-2">
+            <div class="d-flex align-items-baseline gap-2">
+                <i class="fa fa-clock-o" aria-hidden="true"/>
+                <span class="flex-grow-1 fw-bold">Waiting for approval</span>
+                <Link resModel="'teliti.approval'" resId="props.approval.id" class="'alert-link text-decoration-underline'">Details</Link>
+            </div>
+            <div t-if="props.approval.note" class="o_teliti_text" t-esc="props.approval.note"/>
         </div>
     </t>
 </templates>

@@ -6,7 +6,8 @@ import { useService } from "@web/core/utils/hooks";
 import { standardFieldProps } from "@web/views/fields/standard_field_props";
 import { Decision } from "./decision";
 
-const FIELDS = ["requester_id", "can_decide", "currency_id", "company_currency_id", "base", "ppn", "total", "company_total", "limit"];
+const AMOUNTS = ["base", "ppn", "total", "company_total", "limit"];
+const FIELDS = ["requester_id", "can_decide", "currency_id", "company_currency_id", ...AMOUNTS];
 
 /** On a draft that waits for approval. Someone who may not read the approval learns only that it waits. */
 export class Banner extends Component {
@@ -32,9 +33,12 @@ export class Banner extends Component {
     get figures() {
         const { base, ppn, total, company_total, limit } = this.approval;
         const [currency, home] = [this.approval.currency_id[0], this.approval.company_currency_id[0]];
-        return [
+        const beforeTotal = [
             [_t("Price before PPN"), base, currency],
             [_t("PPN"), ppn, currency],
+        ];
+        return [
+            ...(base ? beforeTotal : []),
             [_t("Total"), total, currency],
             ...(currency === home ? [] : [[_t("Total in Company Currency"), company_total, home]]),
             [_t("Limit"), limit, home],

@@ -5,7 +5,7 @@
             <div class="flex-grow-1">
                 <div>
                     <i class="fa fa-clock-o me-2" aria-hidden="true"/>
-                    <strong class="me-1">Waiting for approval.</strong>
+                    <strong class="me-2">Waiting for approval</strong>
                     <t t-if="approval" t-esc="requestedBy"/>
                 </div>
                 <dl t-if="approval" class="d-flex flex-wrap column-gap-4 row-gap-1 mt-2 mb-0">
@@ -14,7 +14,7 @@
                         <dd class="m-0 fw-bold text-nowrap" t-esc="figure.text"/>
                     </div>
                 </dl>
-                <div t-if="props.record.dirty" class="mt-2">Saving a change to the figures ends this request for approval.</div>
+                <div t-if="props.record.dirty" class="mt-2">If you save changes to this draft, the request for approval lapses.</div>
             </div>
             <Decision t-if="approval?.can_decide" record="props.record" approvalId="approval.id"/>
         </div>

@@ -13,6 +13,7 @@ export class Decision extends Component {
     };
 
     setup() {
+        this.action = useService("action");
         this.dialog = useService("dialog");
         this.orm = useService("orm");
         this.state = useState({ busy: false });
@@ -35,8 +36,8 @@ export class Decision extends Component {
         this.state.busy = true;
         try {
             if (!(await record.isDirty())) {
-                await this.orm.call("teliti.approval", method, [[approvalId]], options);
-                await record.model.load();
+                const action = await this.orm.call("teliti.approval", method, [[approvalId]], options);
+                await (action?.type ? this.action.doAction(action) : record.model.load());
             }
         } finally {
             this.state.busy = false;

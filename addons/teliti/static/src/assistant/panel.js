@@ -28,6 +28,9 @@ export class Panel extends Component {
                 if (isOpen || this.wasOpen) {
                     window.dispatchEvent(new Event("resize"));
                 }
+                if (this.wasOpen && !this.assistant.wanted) {
+                    this.assistant.form?.focus();
+                }
                 this.wasOpen = isOpen;
             },
             () => [this.assistant.isOpen]
@@ -38,20 +41,22 @@ export class Panel extends Component {
         return this.assistant.conversation(this.assistant.form.resModel, this.assistant.form.resId);
     }
 
-    close() {
-        this.assistant.close();
-        this.assistant.form.focus();
-    }
-
     restart() {
         this.assistant.takeFocus = true;
         return this.conversation.restart();
     }
 
+    /** These buttons appear where the form's button was, under the second half of a double click on it. */
+    ignoreDoubleClick(event) {
+        if (event.detail > 1) {
+            event.stopPropagation();
+        }
+    }
+
     onKeydown(event) {
         if (event.key === "Escape" && !event.isComposing) {
             event.stopPropagation();
-            this.close();
+            this.assistant.close();
         }
     }
 }

@@ -3,7 +3,7 @@
     <t t-name="teliti.Panel">
         <aside t-if="assistant.isOpen" class="o_teliti_panel position-fixed end-0 bottom-0 d-flex flex-column bg-view border-start d-print-none"
                aria-label="Teliti" tabindex="-1" t-on-keydown="onKeydown">
-            <header class="d-flex align-items-center gap-2 px-3 py-2 border-bottom">
+            <header class="d-flex align-items-center gap-2 px-3 py-2 border-bottom" t-on-click.capture="ignoreDoubleClick">
                 <img src="/teliti/static/description/icon.svg" width="28" height="28" alt=""/>
                 <div class="flex-grow-1 overflow-hidden lh-sm">
                     <h2 class="h5 m-0">Teliti</h2>
@@ -13,7 +13,7 @@
                         t-att-disabled="!conversation.runs.length or conversation.isWorking" t-on-click="restart">
                     <i class="fa fa-plus" aria-hidden="true"/>
                 </button>
-                <button type="button" class="btn btn-light" title="Close" aria-label="Close" t-on-click="close">
+                <button type="button" class="btn btn-light" title="Close" aria-label="Close" t-on-click="() => assistant.close()">
                     <i class="oi oi-close" aria-hidden="true"/>
                 </button>
             </header>

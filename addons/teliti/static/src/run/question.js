@@ -24,6 +24,13 @@ export class Question extends Component {
         }
     }
 
+    /** The second half of a double click may land on the next question. */
+    choose(option, { detail: clicks }) {
+        if (clicks <= 1) {
+            return this.reply(option);
+        }
+    }
+
     async reply(answer) {
         if (answer.trim()) {
             this.env.services["teliti.assistant"].takeFocus = true;

@@ -8,7 +8,7 @@
             <div t-if="question.options.length" class="d-flex flex-column gap-1" t-att-lang="props.run.language">
                 <button t-foreach="question.options" t-as="option" t-key="option_index" type="button"
                         class="o_teliti_text btn btn-secondary text-start" t-att-disabled="conversation.busy"
-                        t-esc="option" t-on-click="() => this.reply(option)"/>
+                        t-esc="option" t-on-click="(event) => this.choose(option, event)"/>
             </div>
             <form t-else="" class="d-flex gap-2" t-on-submit.prevent="() => this.reply(this.input.el.value)">
                 <input t-ref="input" type="text" class="form-control border rounded px-2" aria-label="Your answer" placeholder="Your answer"

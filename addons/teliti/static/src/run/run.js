@@ -7,10 +7,11 @@ import { Checks } from "./checks";
 import { Document } from "./document";
 import { Figures } from "./figures";
 import { Question } from "./question";
+import { toolWords } from "./step_words";
 import { Steps } from "./steps";
 
 const SETBACKS = {
-    refused: { title: _t("Declined"), icon: "fa-ban", alert: "alert-warning" },
+    refused: { title: _t("Refused"), icon: "fa-ban", alert: "alert-warning" },
     failed: { title: _t("Not done"), icon: "fa-exclamation-circle", alert: "alert-danger" },
     cancelled: { title: _t("Cancelled"), icon: "fa-stop-circle-o", alert: "alert-secondary" },
 };
@@ -27,6 +28,21 @@ export class Run extends Component {
 
     get isWorking() {
         return isWorking(this.props.run);
+    }
+
+    /** The Confirm button and other programs call a tool with no request in words. */
+    get request() {
+        const { tool, text } = this.props.run;
+        return tool ? toolWords(tool) : text;
+    }
+
+    /** For callers with no screen, the answer repeats the lines and assumptions below its first paragraph. */
+    get summary() {
+        return this.props.run.answer.split("\n\n")[0];
+    }
+
+    get askedFrom() {
+        return _t("Asked from %s", this.props.run.elsewhere);
     }
 
     get setback() {

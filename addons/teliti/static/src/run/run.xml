@@ -3,15 +3,16 @@
     <t t-name="teliti.Run">
         <t t-set="run" t-value="props.run"/>
         <article class="o_teliti_run d-flex flex-column gap-3 py-3" t-att-data-state="run.state">
-            <div class="o_teliti_request o_teliti_text align-self-end ms-5 px-3 py-2 rounded-3 bg-200" t-esc="run.text"/>
+            <div t-if="run.elsewhere" class="align-self-end mw-100 mb-n2 small text-muted text-truncate" t-esc="askedFrom"/>
+            <div class="o_teliti_request o_teliti_text align-self-end ms-5 px-3 py-2 rounded-3 bg-200" t-esc="request"/>
             <Steps run="run" isWorking="isWorking"/>
             <Question t-if="run.state === 'needs_input' and run.question" t-key="run.question.text" run="run" isLast="props.isLast"/>
             <div t-elif="setback" class="alert m-0 px-3 py-2" t-att-class="setback.alert">
                 <div class="fw-bold"><i class="fa me-2" t-att-class="setback.icon" aria-hidden="true"/><t t-esc="setback.title"/></div>
                 <div t-if="run.answer" class="o_teliti_answer o_teliti_text" t-att-lang="run.language" t-esc="run.answer"/>
             </div>
-            <div t-elif="run.answer and !isWorking" class="o_teliti_answer o_teliti_text" t-att-lang="run.language" t-esc="run.answer"/>
-            <Approval t-foreach="run.approvals" t-as="approval" t-key="approval.id" approval="approval"/>
+            <div t-elif="run.answer and !isWorking" class="o_teliti_answer o_teliti_text" t-att-lang="run.language" t-esc="summary"/>
+            <Approval t-foreach="run.pending_approvals" t-as="approval" t-key="approval.id" approval="approval"/>
             <Figures t-if="run.figures" figures="run.figures" currency="run.currency"/>
             <Assumptions t-if="run.assumptions.length" assumptions="run.assumptions" language="run.language"/>
             <Document t-foreach="run.documents" t-as="document" t-key="document.id" document="document" unfolded="run.documents.length === 1"/>

@@ -1,6 +1,7 @@
 import { Component, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
-import { stepWords } from "./step_words";
+
+const ICONS = { ok: "fa-check text-success", stopped: "fa-hand-paper-o text-warning", undone: "fa-undo" };
 
 export class Step extends Component {
     static template = "teliti.Step";
@@ -11,8 +12,8 @@ export class Step extends Component {
         this.state = useState({ detail: null });
     }
 
-    get words() {
-        return stepWords(this.props.step);
+    get icon() {
+        return ICONS[this.props.step.ending];
     }
 
     async loadDetail() {

@@ -8,7 +8,13 @@ const KINDS = {
     verify: _t("Check the result"),
     question: _t("Ask you a question"),
     answer: _t("Take your answer"),
-    approval: _t("Handle the approval"),
+};
+const APPROVALS = {
+    pending: _t("Ask for approval"),
+    approved: _t("Approved"),
+    rejected: _t("Rejected"),
+    lapsed: _t("Lapsed"),
+    cancelled: _t("Cancelled"),
 };
 const TOOLS = {
     calculate: _t("Work out the sum"),
@@ -23,12 +29,34 @@ const TOOLS = {
     post_document: _t("Post the document"),
 };
 
-/** The log's lines that tell the user something new. A rule that let a call through does not. */
-export function isWorthShowing({ kind, status }) {
-    return kind === "rule" ? status === "stopped" : kind === "tool" || kind in KINDS;
+const READS_ONLY = /^(calculate|find|show)(_|$)/;
+
+/** The log's lines that tell the user something new, in plain words, each with how it ended. */
+export function plainSteps(lines) {
+    const shown = lines.filter(words);
+    return shown.map((line, index) => ({ id: line.id, words: words(line), ending: ending(line, shown[index + 1]) }));
 }
 
-/** Another addon's tool has no words here, and goes by its name. */
-export function stepWords({ kind, name }) {
-    return kind === "tool" ? TOOLS[name] || _t("Use the tool %s", name) : KINDS[kind];
+/** Another addon's tool goes by its name. */
+export function toolWords(name) {
+    return TOOLS[name] || _t("Use the tool %s", name);
+}
+
+/** A rule that let a call through is no news. */
+function words({ kind, name, status }) {
+    if (kind === "tool") {
+        return toolWords(name);
+    }
+    if (kind === "approval") {
+        return APPROVALS[name];
+    }
+    return kind === "rule" && status === "ok" ? undefined : KINDS[kind];
+}
+
+/** Pausing for a question is no failure, and a look-up leaves nothing to undo. */
+function ending({ kind, name, status, undone }, next) {
+    if (status === "stopped" && next?.kind !== "question") {
+        return "stopped";
+    }
+    return undone && kind === "tool" && !READS_ONLY.test(name) ? "undone" : "ok";
 }

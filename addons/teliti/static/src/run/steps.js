@@ -2,7 +2,7 @@ import { Component } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
 import { Link } from "./link";
 import { Step } from "./step";
-import { isWorthShowing } from "./step_words";
+import { plainSteps } from "./step_words";
 
 /** Open while the run works, and folded away once its result is there to read. */
 export class Steps extends Component {
@@ -11,7 +11,7 @@ export class Steps extends Component {
     static props = { run: Object, isWorking: Boolean };
 
     get steps() {
-        return this.props.run.steps.filter(isWorthShowing);
+        return plainSteps(this.props.run.steps);
     }
 
     get summary() {

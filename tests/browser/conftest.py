@@ -1,0 +1,115 @@
+"""Debian's Chromium on a real `teliti up`. A test fails if the web client reports any error."""
+
+import itertools
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from teliti_verifiers.environment.system import require
+
+# The first page builds Odoo's assets, which takes a while on two cores.
+PATIENCE_MS = 120_000
+PASSWORD = "a-long-password"
+# Debian's Odoo lacks this file, and says so on every page.
+KNOWN_ERROR = "selfie_segmentation.js"
+
+numbers = itertools.count(1)
+
+
+class Books:
+    """Makes a test's own users and records, as the administrator."""
+
+    def __init__(self, rpc):
+        self.rpc = rpc
+
+    def user(self, name, group="account.group_account_user", lang="en_US"):
+        login = f"browser{next(numbers)}"
+        values = {"name": name, "login": login, "password": PASSWORD, "email": f"{login}@example.com", "lang": lang}
+        self.rpc("res.users", "create", values | {"group_ids": [(4, self.rpc.ref(group))]})
+        return login
+
+    def partner(self, name):
+        return self.rpc("res.partner", "create", {"name": name, "is_company": True})
+
+    def invoice(self, price, partner="PT Layar Terang"):
+        tax, _ = self.read("res.company", self.rpc.ref("base.main_company"), "account_sale_tax_id")
+        line = {"name": "Jasa konsultasi", "price_unit": price, "tax_ids": [(4, tax)]}
+        values = {"move_type": "out_invoice", "partner_id": self.partner(f"{partner} {next(numbers)}")}
+        return self.rpc("account.move", "create", values | {"invoice_line_ids": [(0, 0, line)]})
+
+    def read(self, model, record, field):
+        return self.rpc(model, "read", [record], [field])[0][field]
+
+    def runs(self, login):
+        return self.rpc("teliti.run", "search_read", [("user_id.login", "=", login)], ["text", "state"])
+
+
+class Screen:
+    """One user's browser."""
+
+    def __init__(self, page, login):
+        self.page, self.login = page, login
+        self.launcher = page.locator(".o_teliti_launcher")
+        self.panel = page.locator(".o_teliti_panel")
+        self.box = page.locator(".o_teliti_composer textarea")
+        self.runs = page.locator(".o_teliti_run")
+        self.banner = page.locator(".o_teliti_banner")
+        self.status = page.locator(".o_statusbar_status .o_arrow_button_current")
+
+    def open(self, record, model="account.move"):
+        self.page.goto(f"/odoo/{model}/{record}")
+        self.launcher.click()
+
+    def write(self, text):
+        self.box.fill(text)
+        expect(self.page.locator(".o_teliti_composer button")).to_be_enabled()
+
+    def ask(self, text, state="done"):
+        self.write(text)
+        self.box.press("Enter")
+        expect(self.runs.last.locator(".o_teliti_request")).to_have_text(text)
+        return self.ended(state)
+
+    def ended(self, state):
+        """The last run, once it is at rest."""
+        run = self.runs.last
+        expect(run.and_(self.page.locator(":not([data-state=queued], [data-state=running])"))).to_be_visible()
+        assert run.get_attribute("data-state") == state, run.inner_text()
+        return run
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        # Chromium's own sandbox does not start as root, which is how containers run the tests.
+        browser = playwright.chromium.launch(executable_path=require("chromium", "chromium"), args=["--no-sandbox"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def books(up):
+    return Books(up.login())
+
+
+@pytest.fixture
+def visit(up, books, chromium):
+    """`visit(name, group, lang)` logs a new user in. Other options are those of a Playwright context."""
+    contexts, errors = [], []
+
+    def visit(name="Clerk", group="account.group_account_user", lang="en_US", **options):
+        login = books.user(name, group, lang)
+        context = chromium.new_context(base_url=up.url, **{"viewport": {"width": 1440, "height": 900}, **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        credentials = {"db": up.database, "login": login, "password": PASSWORD}
+        context.request.post("/web/session/authenticate", data={"params": credentials})
+        return Screen(context.new_page(), login)
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert [error for error in errors if KNOWN_ERROR not in error] == []
