@@ -2,6 +2,8 @@
 
 import click
 
+from teliti_agent.hosting.addon import addons_path
+from teliti_agent.hosting.storage import data_dir
 from teliti_agent.llm import choice
 from teliti_agent.memory.encoder import ENCODER, encoder_is_ready
 from teliti_verifiers.environment.diagnosis import Row, diagnose, examine
@@ -15,10 +17,16 @@ def doctor() -> None:
         if encoder_is_ready()
         else Row("Memory", "later", f"{ENCODER}, to be downloaded")
     )
-    rows = [*diagnose(), memory, *examine("Model", choice.diagnose)]
+    rows = [*diagnose(), memory, *examine("Model", choice.diagnose), *examine("Addon", _addon)]
     colours = {"ready": "green", "later": "yellow", "broken": "red"}
     width = max(len(row.part) for row in rows)
     for row in rows:
         click.echo(f"{click.style(f'{row.state:6}', fg=colours[row.state])}  {row.part:{width}}  {row.detail}")
     if any(row.state == "broken" for row in rows):
         raise SystemExit(2)
+
+
+def _addon() -> list[Row]:
+    kept = ", ".join(sorted(cluster.parent.name for cluster in data_dir().glob("*/cluster")))
+    books = Row("Books", "ready", f"{kept}, in {data_dir()}") if kept else Row("Books", "later", f"in {data_dir()}")
+    return [Row("Addon", "ready", str(addons_path())), books]

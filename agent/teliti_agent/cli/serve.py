@@ -5,14 +5,14 @@ import sys
 
 import click
 
+from teliti_agent.accounting import prompts
 from teliti_agent.llm.choice import SERVER, provide_model
-from teliti_agent.llm.interface import Prompt
 from teliti_agent.llm.local import LocalModel
 from teliti_agent.llm.serving import ModelServer
 from teliti_verifiers.errors import CannotJudge
 
-# The weights are read from disk by the first prompt, which should not be a user's.
-WARM_UP = Prompt("Answer yes or no.", (), "Are you ready?", ("yes", "no"))
+# The first vote reads the weights from disk, and a prompt's first use its fixed text. Neither should be a user's.
+WARM_UP = (prompts.treatment, prompts.posting, prompts.intent)
 
 
 @click.command()
@@ -24,7 +24,8 @@ def serve(port: int, model: str | None) -> None:
         raise CannotJudge("That model is a server already: put its URL in Teliti's settings in Odoo.")
     with ModelServer(port) as server:
         local = LocalModel(*provide_model(model))
-        local.vote(WARM_UP)
+        for prompt in WARM_UP:
+            local.vote(prompt("halo"))
         try:
             click.echo(f"Serving {local.name}", err=True)
             click.echo(server.url)

@@ -12,9 +12,10 @@ import httpx
 from teliti_agent.hosting import storage
 from teliti_agent.hosting.addon import addon_digest
 from teliti_agent.hosting.database import Database
+from teliti_agent.hosting.front import open_front
 from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import Model, start_model
-from teliti_agent.hosting.processes import free_port, reserve_port
+from teliti_agent.hosting.processes import free_ports, reserve_port
 from teliti_agent.hosting.templates import install_addon
 from teliti_agent.memory.encoder import load_encoder
 from teliti_verifiers.environment.progress import step
@@ -48,6 +49,9 @@ class Assistant:
         self.url = f"http://127.0.0.1:{settings.port}"
         self.new_password = ""
         self._database = Database(books)
+        # The folders of the user's odoo.conf, which templates do without.
+        books.addons_paths += books.stack.odoo.addons_paths
+        books.configure()
 
     @property
     def login(self) -> str:
@@ -59,6 +63,7 @@ class Assistant:
         if not database.has_addon(digest := addon_digest()):
             with step("Upgrading the addon"):
                 install_addon(self.books, digest)
+        database.schedule_runs()
         self.model.wait_until_warm()
         database.set_parameter("teliti.model_url", self.model.url)
         if not database.parameter("web.base.url.freeze"):
@@ -68,15 +73,23 @@ class Assistant:
         if password := self.settings.admin_password or self.new_password:
             database.set_admin_password(password)
 
-    def start(self) -> None:
-        self.books.configure(http_port=self.settings.port, gevent_port=free_port(), workers=self.settings.workers)
+    def start(self, parts: ExitStack) -> None:
+        port, workers = self.settings.port, self.settings.workers
+        http_port, websocket_port = free_ports(2) if workers else (port, port)
+        self.books.configure(http_port=http_port, gevent_port=websocket_port, workers=workers)
         self._odoo = self.books.start_odoo("server")
         deadline = time.monotonic() + START_SECONDS
-        while not (self._serves_login() and self._database.wake_scheduler()):
+        while not (
+            self._serves(http_port, "/web/login")
+            and self._serves(websocket_port, "/websocket/health")
+            and self._database.wake_scheduler()
+        ):
             self._check()
             if time.monotonic() > deadline:
                 raise self._odoo.failure("did not start")
             time.sleep(0.1)
+        if workers:
+            parts.enter_context(open_front(port, http_port, websocket_port))
 
     def watch(self) -> NoReturn:
         """Raises `CannotJudge` when a part has died."""
@@ -90,12 +103,12 @@ class Assistant:
         for part in filter(None, (self.model.part, self._odoo)):
             part.check()
 
-    def _serves_login(self) -> bool:
+    def _serves(self, port: int, path: str) -> bool:
         with suppress(httpx.TransportError):
             # Odoo answers once it has loaded the database.
-            page = httpx.get(f"{self.url}/web/login", timeout=5, trust_env=False, verify=False)
+            page = httpx.get(f"http://127.0.0.1:{port}{path}", timeout=5, trust_env=False, verify=False)
             if page.is_server_error:
-                raise self._odoo.failure("cannot show its login page")
+                raise self._odoo.failure(f"cannot serve {path}")
             return True
         return False
 
@@ -115,5 +128,5 @@ def run_assistant(settings: Settings) -> Iterator[Assistant]:
         assistant.prepare()
         reserve_port(settings.port).close()  # A first set-up takes minutes, in which it may have been taken.
         with step("Starting Odoo"):
-            assistant.start()
+            assistant.start(parts)
         yield assistant

@@ -68,6 +68,11 @@ class Database:
     def set_admin_password(self, password: str) -> None:
         self._execute(f"UPDATE res_users SET password = %s WHERE id = {_ADMIN}", _hashed(password))
 
+    def schedule_runs(self) -> None:
+        """What the last stop left queued or running is then dealt with at once."""
+        cron = "FROM ir_model_data WHERE module = 'teliti' AND name = 'cron_runs'"
+        self._execute(f"INSERT INTO ir_cron_trigger (cron_id, call_at) SELECT res_id, now()::timestamp(0) {cron}")
+
     def wake_scheduler(self) -> bool:
         """Have Odoo's scheduler look for work now, not in a minute. False if it is not listening yet."""
         idle = "SELECT 1 FROM pg_stat_activity WHERE datname = 'postgres' AND state = 'idle' AND query = 'COMMIT'"

@@ -24,7 +24,7 @@ class Installation:
         self.cluster = Cluster(stack.postgres, sandbox)
         self.config = sandbox.folder / "odoo.conf"
         self.log = folder / "odoo.log"
-        self.addons_paths = [*stack.odoo.addons_paths, addons_path()]
+        self.addons_paths = [*stack.odoo.own_addons_paths, addons_path()]
 
     @property
     def filestore(self) -> Path:
@@ -62,7 +62,7 @@ class Installation:
 
     def configure(self, **more: object) -> None:
         options = {
-            "addons_path": ",".join(map(str, self.addons_paths)),
+            "addons_path": ",".join(map(str, dict.fromkeys(self.addons_paths))),
             "admin_passwd": secrets.token_urlsafe(),
             "data_dir": self.folder / "odoo",
             "db_host": self.cluster.socket,

@@ -3,7 +3,7 @@
 import socket
 import subprocess
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -76,6 +76,10 @@ def reserve_port(port: int = 0) -> socket.socket:
         raise CannotJudge(f"Port {port} {reason}: choose another with --port.") from error
 
 
+def free_ports(count: int) -> list[int]:
+    with ExitStack() as held:
+        return [held.enter_context(reserve_port()).getsockname()[1] for _ in range(count)]
+
+
 def free_port() -> int:
-    with reserve_port() as probe:
-        return int(probe.getsockname()[1])
+    return free_ports(1)[0]

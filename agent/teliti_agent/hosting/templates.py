@@ -5,12 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from teliti_agent.hosting import company
-from teliti_agent.hosting.addon import ADDON, addon_digest
+from teliti_agent.hosting.addon import ADDON, addon_digest, addons_path
 from teliti_agent.hosting.database import Database
 from teliti_agent.hosting.installation import Installation
 from teliti_verifiers.environment.cache import mark_used, provide, prune
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.environment.sandbox import open_sandbox
+from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.runtime.templates import fingerprint
 from teliti_verifiers.runtime.trial import Stack
 
@@ -39,7 +40,10 @@ def install_addon(installation: Installation, digest: str) -> None:
     """Install or upgrade it, and note in the database which code that was."""
     installation.install(ADDON)
     installation.call(company.build_the_web_assets)
-    Database(installation).note_addon(digest)
+    database = Database(installation)
+    database.note_addon(digest)
+    if not database.has_addon(digest):  # Odoo only warns of an addon that it cannot read.
+        raise CannotJudge(f"Odoo passed over the addon in {addons_path()}: install Teliti again.")
 
 
 def _template(

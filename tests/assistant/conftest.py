@@ -1,0 +1,35 @@
+import time
+
+import psutil
+import pytest
+
+
+def _until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still not so after {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Wait for a condition, and return its value."""
+    return _until
+
+
+@pytest.fixture(scope="session")
+def ended():
+    """Wait for a run to end, and return its fields."""
+
+    def wait(user, run):
+        domain = [("id", "=", run), ("state", "not in", ["queued", "running"])]
+        return _until(lambda: user("teliti.run", "search_read", domain, []))[0]
+
+    return wait
+
+
+@pytest.fixture(scope="session")
+def family():
+    """Every process that an `up` has started."""
+    return lambda up: psutil.Process(up.process.pid).children(recursive=True)
