@@ -46,8 +46,16 @@ def run_tests(books: Installation, addon: Path, arguments: list[str]) -> int:
             print(books.log.read_text(errors="replace"), end="", file=sys.stderr)
             books.log.write_text("")
     places = [f"--rootdir={addon.parent}", f"--confcutdir={addon}", f"--odoo-config={books.config}"]
-    options = ["-c", os.devnull, "-p", "no:cacheprovider", "--disable-warnings", "--tb=short", "--odoo-http", "-rfEs"]
-    command = [GUEST / "suite.py", *options, *places, *arguments]
+    options = ["-c", os.devnull, "-p", "no:cacheprovider", "--disable-warnings", "--tb=short", "-rfEs"]
+    command = [
+        GUEST / "suite.py",
+        *options,
+        "--odoo-http",
+        "--odoo-log-level=warn",
+        "--show-capture=log",
+        *places,
+        *arguments,
+    ]
     return books.start_python(command, stdout=None, stderr=None).process.wait()
 
 
