@@ -114,10 +114,16 @@ class AccountMove(models.Model):
         currency, date = self.company_currency_id, self.invoice_date or self.date
         booked = {line: line.balance for line in self.line_ids}
         converted = {
-            line: line.currency_id._convert(line.amount_currency, currency, self.company_id, date)
+            line: line.currency_id._convert(self._teliti_priced(line), currency, self.company_id, date)
             for line in self.line_ids
         }
         return currency.round(max(self._teliti_larger_side(booked), self._teliti_larger_side(converted)))
+
+    def _teliti_priced(self, line: models.Model) -> float:
+        """Odoo lets a posted line's price change and keeps its booked amount. Rounding alone stays within 1."""
+        priced = line.price_subtotal * self.direction_sign
+        repriced = line.display_type == "product" and abs(priced - line.amount_currency) > 1
+        return priced if repriced and self.is_invoice(include_receipts=True) else line.amount_currency
 
     def _teliti_larger_side(self, amounts: dict[models.Model, float]) -> float:
         if self.is_invoice(include_receipts=True):

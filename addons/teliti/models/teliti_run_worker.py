@@ -15,7 +15,8 @@ from ..running.execution import CONFLICTS, Cancelled, LiveExecution
 # The first half of an advisory lock's key, "TELI". The run's id is the second.
 WORKER_LOCK = 0x54454C49
 TRIES = 3
-WATCHDOG = timedelta(seconds=jobs.DEADLINE_SECONDS)
+# A trigger for later wakes nobody. It makes the job due, for when the scheduler next looks, within a minute.
+WATCHDOG = timedelta(seconds=10)
 LONGEST_WAIT = timedelta(hours=1)
 
 
@@ -105,6 +106,8 @@ class TelitiRun(models.Model):
                     "Odoo's worker stopped before the request was finished. Please ask again.",
                     "Proses Odoo berhenti sebelum permintaan selesai. Silakan minta lagi.",
                 )
+            else:
+                self._wake_worker(after=WATCHDOG)
         for run in self.search([("state", "=", "queued"), ("write_date", "<", fields.Datetime.now() - LONGEST_WAIT)]):
             run._fail(
                 "No worker took the request for an hour. Ask again if you still need it.",

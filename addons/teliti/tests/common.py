@@ -1,6 +1,11 @@
 from odoo import Command, fields
 from odoo.tests import TransactionCase, new_test_user
 
+from teliti_agent.accounting.job import CallJob
+from teliti_agent.tools import Tool, in_order
+
+from ..running import jobs
+
 
 class TelitiCase(TransactionCase):
     """The main company with the Indonesian chart, a clerk, two accounting managers and a customer."""
@@ -11,6 +16,7 @@ class TelitiCase(TransactionCase):
         cls.company = cls.env.ref("base.main_company")
         cls.company.teliti_limit = 50_000_000
         cls.admin = cls.env.ref("base.user_admin")
+        cls.admin.write({"tz": "Asia/Jakarta", "lang": "en_US"})
         cls.clerk = cls.new_user("clerk", "account.group_account_user")
         cls.manager = cls.new_user("manager", "account.group_account_manager")
         cls.other_manager = cls.new_user("other_manager", "account.group_account_manager")
@@ -20,7 +26,7 @@ class TelitiCase(TransactionCase):
 
     @classmethod
     def new_user(cls, login, groups, **values):
-        return new_test_user(cls.env, f"teliti_{login}", groups, tz="Asia/Jakarta", **values)
+        return new_test_user(cls.env, f"teliti_{login}", groups, **{"tz": "Asia/Jakarta", "lang": "en_US"} | values)
 
     def new_run(self, text="A test", user=None, language="en", **values):
         """A running run, for tests that use the tools without the worker."""
@@ -59,3 +65,42 @@ class TelitiCase(TransactionCase):
         run = runs.browse(runs.ask(text, record and record._name, record and record.id, **options))
         self.work()
         return run
+
+    def held_invoice(self, price=100_000_000):
+        """A draft that Teliti made for the clerk. At this price it is above the limit."""
+        run = self.call("create_invoice", partner_id=self.partner.id, lines=[{"description": "Jasa", "price": price}])
+        self.assertEqual(run.state, "done", run.answer)
+        return run.move_ids
+
+    def script(self, *calls, thinking=lambda: None):
+        """Have the worker make these calls, whatever the request says. `thinking` runs where inference would."""
+
+        class Scripted(CallJob):
+            def __init__(job, request, books, judge):
+                super().__init__(calls[0], books, judge.language)
+                self.request, self.judge = request, judge
+
+            def _calls(job):
+                thinking()
+                return in_order(*calls)
+
+        self.patch(jobs, "RequestJob", Scripted)
+        self.patch(jobs, "encoder_is_ready", lambda: True)
+
+    def add_tool(self, function):
+        """Add a tool as another addon would. Its first argument is the requester's environment."""
+        tools = type(self.env["teliti.tools"])
+        original = tools._books
+
+        def books_with_tool(model, *arguments):
+            def extra() -> None:
+                function(model.env)
+
+            books = original(model, *arguments)
+            books.tools = {**books.tools, "extra": Tool(extra)}
+            return books
+
+        self.patch(tools, "_books", books_with_tool)
+
+    def log(self, run, *kinds):
+        return [(e.kind, e.name or "", e.status) for e in run.sudo().event_ids if not kinds or e.kind in kinds]
