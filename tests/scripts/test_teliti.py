@@ -66,3 +66,13 @@ def test_odoo_serves_with_the_repositorys_configuration(tmp_path):
         finally:
             odoo.terminate()
     assert not list(tmp_path.glob("development-*/cluster/postmaster.pid"))
+
+
+def test_odoo_can_import_the_agent_but_the_verifiers_python_cannot(tmp_path):
+    code = "import teliti_agent.accounting.job as job; print(job.__name__)"
+    env = {**os.environ, "TELITI_CACHE": str(tmp_path), "TELITI_ODOO": str(odoo_source().package)}
+    env["TELITI_ODOO_PYTHON"] = python = str(odoo_python().executable)
+    (tmp_path / "python").symlink_to(cache_dir() / "python")
+    lent = subprocess.run([TELITI, "odoo", "shell", "--no-http"], input=code, env=env, capture_output=True, text=True)
+    assert lent.stdout == "teliti_agent.accounting.job\n"
+    assert "No module named" in subprocess.run([python, "-I", "-c", code], capture_output=True, text=True).stderr

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import NoReturn
@@ -23,6 +23,7 @@ from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.runtime.trial import Stack
 
 START_SECONDS = 300
+SCHEDULER_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -68,34 +69,37 @@ class Assistant:
         database.set_parameter("teliti.model_url", self.model.url)
         if not database.parameter("web.base.url.freeze"):
             database.set_parameter("web.base.url", self.url)
-        if not self.settings.admin_password and not database.has_admin_password():
-            self.new_password = secrets.token_urlsafe(12)
-        if password := self.settings.admin_password or self.new_password:
-            database.set_admin_password(password)
+        if self.settings.admin_password:
+            database.set_admin_password(self.settings.admin_password)
 
     def start(self, parts: ExitStack) -> None:
         port, workers = self.settings.port, self.settings.workers
         http_port, websocket_port = free_ports(2) if workers else (port, port)
         self.books.configure(http_port=http_port, gevent_port=websocket_port, workers=workers)
         self._odoo = self.books.start_odoo("server")
-        deadline = time.monotonic() + START_SECONDS
-        while not (
-            self._serves(http_port, "/web/login")
-            and self._serves(websocket_port, "/websocket/health")
-            and self._database.wake_scheduler()
-        ):
-            self._check()
-            if time.monotonic() > deadline:
-                raise self._odoo.failure("did not start")
-            time.sleep(0.1)
+        pages = ((http_port, "/web/login"), (websocket_port, "/websocket/health"))
+        if not self._wait(lambda: all(self._serves(*page) for page in pages), START_SECONDS):
+            raise self._odoo.failure("did not start")
+        self._wait(self._database.wake_scheduler, SCHEDULER_SECONDS)
         if workers:
             parts.enter_context(open_front(port, http_port, websocket_port))
+        # Last, so that a start that fails leaves no password that nobody has seen.
+        if not self._database.has_admin_password():
+            self.new_password = secrets.token_urlsafe(12)
+            self._database.set_admin_password(self.new_password)
 
     def watch(self) -> NoReturn:
         """Raises `CannotJudge` when a part has died."""
         while True:
             self._check()
             time.sleep(0.2)
+
+    def _wait(self, condition: Callable[[], bool], seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while not (met := condition()) and time.monotonic() < deadline:
+            self._check()
+            time.sleep(0.1)
+        return met
 
     def _check(self) -> None:
         if self.books.cluster.process.poll() is not None:

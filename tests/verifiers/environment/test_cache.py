@@ -1,9 +1,11 @@
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from teliti_verifiers.environment.cache import provide, provided
+from teliti_verifiers.environment.cache import MARKER, mark_used, provide, provided, prune
 from teliti_verifiers.environment.progress import run
 from teliti_verifiers.errors import CannotJudge
 
@@ -49,3 +51,13 @@ def test_a_cache_that_cannot_be_written_names_the_variable(cache):
     cache.touch()
     with pytest.raises(CannotJudge, match="TELITI_CACHE"):
         provide("entry", lambda folder: None)
+
+
+def test_pruning_keeps_what_was_used_last(cache):
+    entries = [provide(f"layer-{age}", lambda folder: None) for age in range(1, 5)]
+    other = provide("other", lambda folder: None)
+    for age, entry in enumerate([*entries, other], 1):
+        os.utime(entry / MARKER, (0, time.time() - 3600 * age))
+    mark_used(entries[3])
+    prune("layer-*", keep=2)
+    assert [entry.exists() for entry in (*entries, other)] == [True, False, False, True, True]
