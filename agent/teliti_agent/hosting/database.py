@@ -55,6 +55,7 @@ class Database:
         if not self.parameter("database.secret"):
             # Else all that fell due since the template was made would run alongside the first request.
             self._execute(_SKIP_OVERDUE_JOBS)
+            self._execute("DELETE FROM ir_cron_trigger")
             self.set_parameter("database.create_date", f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}")
             self.set_parameter("database.uuid", str(uuid.uuid4()))
             self.set_parameter("database.secret", str(uuid.uuid4()))
