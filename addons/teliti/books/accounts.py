@@ -1,0 +1,55 @@
+"""Finding an account in the company's chart."""
+
+from typing import Literal
+
+from odoo import models
+
+from teliti_agent.accounting.account_names import MISNAMED_OUTPUT, ChartAccount, match_account
+from teliti_agent.accounting.records import Match, Matches
+
+from .desk import Desk
+from .taxes import PpnTaxes
+
+
+def account_by_code(desk: Desk, code: str) -> models.Model:
+    accounts = desk.env["account.account"]
+    account = accounts.search([("code", "=", code), *accounts._check_company_domain(desk.env.company)], limit=1)
+    if not (code and account):
+        desk.refuse(
+            f"This company has no active account with the code {code}.",
+            f"Perusahaan ini tidak punya akun aktif dengan kode {code}.",
+        )
+    return account
+
+
+def account_name(account: models.Model) -> str:
+    misnamed = account.name == MISNAMED_OUTPUT and account.internal_group == "liability"
+    return "PPN Keluaran" if misnamed else account.name or ""
+
+
+def find_account(desk: Desk, text: str) -> Matches:
+    accounts = desk.env["account.account"]
+    accounts = accounts.search(accounts._check_company_domain(desk.env.company)).filtered("code")
+    ranking = match_account(text, _chart(desk, accounts))
+    matches = tuple(
+        Match(
+            id=account.id,
+            name=account_name(account),
+            label=f"{account.code} {account_name(account)}",
+            code=account.code,
+        )
+        for account in accounts.browse(ranking.candidates)
+    )
+    return Matches(sure=matches[0] if ranking.sure else None, candidates=matches)
+
+
+def _chart(desk: Desk, accounts: models.Model) -> list[ChartAccount]:
+    locales = dict.fromkeys(("en_US", *dict(desk.env["res.lang"].get_installed())))
+    translations = [accounts.with_context(lang=locale).mapped("name") for locale in locales]
+    ppn = PpnTaxes(desk.env.company).accounts
+    sides: dict[int, Literal["input", "output"]] = dict.fromkeys(ppn["purchase"].ids, "input")
+    sides |= dict.fromkeys(ppn["sale"].ids, "output")
+    return [
+        ChartAccount(account.id, account.code, tuple(dict.fromkeys(names)), account.account_type, sides.get(account.id))
+        for account, *names in zip(accounts, *translations, strict=True)
+    ]

@@ -1,0 +1,117 @@
+"""Reads a document into the ledger verifier's plain values."""
+
+import functools
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP, Decimal
+
+from odoo import models
+from odoo.tools.translate import get_translation
+
+from teliti_verifiers.ledger.stored import Account, Currency, Entry, Partner, StoredLine, Tax
+
+from .taxes import PpnTaxes
+
+_TEXT_ONLY = ("line_section", "line_subsection", "line_note")
+
+
+def decimal(number: float) -> Decimal:
+    return Decimal(str(number))
+
+
+def exact(amount: float, currency: models.Model) -> Decimal:
+    return decimal(amount).quantize(decimal(currency.rounding), ROUND_HALF_UP) + 0
+
+
+def booked_lines(move: models.Model) -> models.Model:
+    return move.line_ids.filtered(lambda line: line.display_type not in _TEXT_ONLY).sorted(
+        lambda line: (line.sequence, line.id)
+    )
+
+
+def read_entry(move: models.Model) -> Entry:
+    move = move.with_company(move.company_id)
+    currency, home = move.currency_id, move.company_currency_id
+    read_tax = functools.cache(functools.partial(_tax, PpnTaxes(move.company_id)))
+    plugs = _plug_labels(move)
+    return Entry(
+        name=move.name if move.state == "posted" else move.display_name,
+        type=move.move_type,
+        state=move.state,
+        date=move.date,
+        lines=tuple(_line(line, read_tax, line.name in plugs) for line in booked_lines(move)),
+        untaxed=exact(move.amount_untaxed, currency),
+        tax=exact(move.amount_tax, currency),
+        total=exact(move.amount_total, currency),
+        partner=_partner(move.partner_id, move.company_id),
+        invoice_date=move.invoice_date or None,
+        due_date=move.invoice_date_due or None,
+        reference=move.ref or "",
+        currency=Currency(currency.name, decimal(currency.rounding)),
+        company_currency=Currency(home.name, decimal(home.rounding)),
+        exchange_rate=_exchange_rate(move),
+        awaiting_approval=bool(move.teliti_approval_id),
+    )
+
+
+def _exchange_rate(move: models.Model) -> Decimal:
+    if move.is_invoice(include_receipts=True):
+        return 1 / decimal(move.invoice_currency_rate or 1)
+    rates = [abs(line.balance / line.amount_currency) for line in move.line_ids if line.amount_currency]
+    return decimal(max(rates, default=1))
+
+
+def _plug_labels(move: models.Model) -> set[str]:
+    """Odoo marks its balancing line by nothing but a label, in the language of whoever saved the draft."""
+    locales = {"en_US", *dict(move.env["res.lang"].get_installed())}
+    return {get_translation("account", locale, "Automatic Balancing Line", ()) for locale in locales}
+
+
+def _line(line: models.Model, read_tax: Callable[[models.Model], Tax], plug: bool) -> StoredLine:
+    home = line.company_currency_id
+    taxes = line.tax_ids.flatten_taxes_hierarchy()
+    return StoredLine(
+        role=line.display_type,
+        account=_account(line.account_id, line.company_id),
+        debit=exact(line.debit, home),
+        credit=exact(line.credit, home),
+        balance=exact(line.balance, home),
+        amount=exact(line.amount_currency, line.currency_id),
+        partner=_partner(line.partner_id, line.company_id),
+        taxes=tuple(map(read_tax, taxes)),
+        tax=read_tax(line.tax_line_id) if line.tax_line_id else None,
+        share=decimal(line.tax_repartition_line_id.factor) if line.tax_line_id else Decimal(1),
+        plug=plug,
+    )
+
+
+def _tax(ppn_taxes: PpnTaxes, tax: models.Model) -> Tax:
+    parts = tax.invoice_repartition_line_ids.filtered(lambda part: part.repartition_type == "tax")
+    return Tax(
+        id=tax.id,
+        name=tax.name,
+        percent=decimal(tax.amount) if tax.amount_type == "percent" else None,
+        sale=ppn_taxes.is_output(tax),
+        ppn=ppn_taxes.is_ppn(tax),
+        luxury=ppn_taxes.may_be_luxury(tax),
+        shares=tuple(decimal(part.factor) for part in parts),
+        on_payment=tax.tax_exigibility == "on_payment",
+    )
+
+
+def _account(account: models.Model, company: models.Model) -> Account | None:
+    if not account:
+        return None
+    ours = [("id", "=", account.id), *account._check_company_domain(company)]
+    if not account.with_context(active_test=False).search_count(ours):
+        return Account("", "", in_company=False)
+    return Account(account.code, account.account_type, account.active, trade=not account.non_trade)
+
+
+def _partner(partner: models.Model, company: models.Model) -> Partner | None:
+    if not partner:
+        return None
+    if not partner.has_access("read"):
+        return Partner(partner.id, "", partner.id, in_company=False)
+    # The partner of a sister company, or of one of its users, is shared with all companies.
+    ours = not partner.company_id or partner.company_id in company.parent_ids or not partner.partner_share
+    return Partner(partner.id, partner.display_name, partner.commercial_partner_id.id, partner.active, ours)
