@@ -72,8 +72,8 @@ class Installation:
             "http_interface": "127.0.0.1",
             "list_db": False,
             "log_level": "warn",
-            # Odoo's own use of deprecated library calls, each with a whole stack, would bury what matters.
-            "log_handler": "py.warnings:ERROR",
+            # A stack for each deprecated call in Odoo, and a line for each request, would bury what matters.
+            "log_handler": "py.warnings:ERROR,httpx:WARNING,longpolling:WARNING",
             **more,
         }
         self.config.touch(mode=0o600)

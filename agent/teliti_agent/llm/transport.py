@@ -59,6 +59,8 @@ def is_loopback(host: str) -> bool:
 def _send(url: httpx.URL, body: object, timeout: float, extensions: dict[str, Any]) -> tuple[int, bytes]:
     # Reading the certificates takes longer than a vote's whole exchange, and plain HTTP has no use for them.
     client = httpx.Client(timeout=timeout, trust_env=not is_loopback(url.host), verify=url.scheme == "https")
+    if url.userinfo:  # httpx logs each URL, with any password in it.
+        client.auth, url = (url.username, url.password), url.copy_with(username=None, password=None)
     # Uncompressed, so that the cap holds for what is kept in memory.
     headers = {"Accept-Encoding": "identity"}
     method, content = "GET" if body is None else "POST", bytearray()

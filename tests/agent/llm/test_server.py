@@ -33,6 +33,7 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             server.asked = self.path, json.loads(self.rfile.read(int(self.headers["content-length"] or 0)) or "null")
+            server.authorization = self.headers["authorization"]
             try:
                 server.answer(self)
             except ConnectionError:
@@ -53,7 +54,8 @@ def server():
         server.shutdown()
 
 
-def test_a_server_votes_under_the_grammar(server):
+def test_a_server_votes_under_the_grammar(server, caplog):
+    caplog.set_level("INFO")
     server.reply = reply(("gre", {"gre": 0.8, "b": 0.2}), ("en", {"en": 0.75, "y": 0.25}))
     model = open_model(server.url)
     vote = model.vote(PROMPT)
@@ -61,7 +63,8 @@ def test_a_server_votes_under_the_grammar(server):
     assert vote.tokens == 21
     path, request = server.asked
     assert (path, request["grammar"]) == ("/v1/chat/completions", r'root ::= "green" | "grey" | "b\"lue"')
-    assert "secret" not in model.name
+    assert server.authorization == "Basic bWU6c2VjcmV0"
+    assert "secret" not in model.name + caplog.text
 
 
 @pytest.mark.parametrize(
