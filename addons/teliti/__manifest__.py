@@ -1,4 +1,4 @@
-{  # noqa: B018 (Odoo reads a manifest as one literal)
+{
     "name": "Teliti",
     "summary": "An accounting assistant that runs on your own machine and checks its work",
     "version": "19.0.1.0.0",
@@ -14,6 +14,12 @@
         "data/ir_cron.xml",
         "data/mail_activity_type.xml",
         "data/teliti_rule.xml",
+        "views/teliti_run_views.xml",
+        "views/teliti_approval_views.xml",
+        "views/teliti_rule_views.xml",
+        "views/account_move_views.xml",
+        "views/res_config_settings_views.xml",
+        "views/teliti_menus.xml",
     ],
     "assets": {"web.assets_backend": ["teliti/static/src/**/*"]},
     "application": True,

@@ -14,5 +14,7 @@ from . import res_company
 from . import account_move
 from . import account_move_approval
 from . import fixed_rules
+from . import account_move_work
+from . import teliti_tools
 from . import teliti_run_panel
 from . import res_config_settings

@@ -35,14 +35,18 @@ class AccountMove(models.Model):
     teliti_approval_id = fields.Many2one("teliti.approval", "Pending Approval", compute="_compute_teliti")
     teliti_run_count = fields.Integer("Teliti Runs", compute="_compute_teliti")
 
+    @api.depends("state")
     @api.depends_context("uid")
     def _compute_teliti(self) -> None:
+        self.teliti_approval_id = False
+        self.teliti_run_count = 0
         guarded = self._teliti_guarded()
-        for move in self:
-            saved = move._origin & guarded
-            pending = self.env["teliti.approval"]._pending_for(saved) if saved else self.env["teliti.approval"]
-            move.teliti_approval_id = (pending.filtered(lambda a: a.requester_id == self.env.user) or pending)[:1].id
-            move.teliti_run_count = len(saved._teliti_runs()) if saved else 0
+        for move in self.filtered(lambda move: move._origin in guarded):
+            move.teliti_run_count = len(move._teliti_runs())
+            if move.state == "draft":
+                pending = self.env["teliti.approval"]._pending_for(move)
+                own = pending.filtered(lambda approval: approval.requester_id == self.env.user)
+                move.teliti_approval_id = (own or pending)[:1].id
 
     def _teliti_runs(self) -> models.Model:
         return self.env["teliti.run"].sudo().search([("move_ids", "in", self.ids)])

@@ -40,7 +40,7 @@ class AccountMove(models.Model):
         return super().unlink()
 
     def _post(self, soft: bool = True) -> Self:
-        moves = self - self._teliti_held() if self.env.context.get("teliti_leave_held") else self
+        moves: Any = self - self._teliti_held() if self.env.context.get("teliti_leave_held") else self
         moves._teliti_check_posting()
         approval = scope.approval.get()
         if approval and any(move._teliti_digest() != approval.digest for move in moves & approval.move_id):
@@ -69,12 +69,12 @@ class AccountMove(models.Model):
         approvals = self.env["teliti.approval"]
         approvals._pending_for(self)._lapse_if_changed(self)
         if pending := approvals._pending_for(self):
-            waiting = self.env._("%s is waiting for approval. An approver posts it with Approve.", self.display_name)
+            waiting = self.env._("%s is waiting for an approver to press Approve and Post.", self.display_name)
             return waiting + pending[0]._missing_approver_note()
-        runs = self.env["teliti.run"].with_company(self.company_id)
-        outcome = runs.call_tool("post_document", {"document_id": self.id})
+        runs = self.env["teliti.run"].sudo(False).with_company(self.company_id)
+        outcome = runs._call_tool("post_document", {"document_id": self.id}, res_model=self._name, res_id=self.id)
         if outcome["state"] == "needs_input":
-            return self.env._("%(question)s\nAnswer this in Teliti, under Runs.", question=outcome["question"]["text"])
+            return self.env._("%(question)s\nPress Ask Teliti to answer.", question=outcome["question"]["text"])
         return outcome["answer"]
 
     def _teliti_check_posting(self) -> None:
@@ -141,6 +141,9 @@ class AccountMoveLine(models.Model):
             return super().create(vals_list)
 
     def write(self, vals: dict[str, Any]) -> bool:
+        # Reports go by the lines' own copy of the state, which can be written to.
+        if vals.get("parent_state") == "posted":
+            self.move_id.filtered(lambda move: move.state != "posted")._teliti_check_posting()
         with self._teliti_moves([vals])._teliti_watch():
             return super().write(vals)
 

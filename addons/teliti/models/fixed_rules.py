@@ -18,6 +18,12 @@ _NOT_THE_ENTRY = {
 }
 
 
+def _stores(records: models.BaseModel, vals: dict[str, Any]) -> bool:
+    """Odoo also sets flags that live only in the cache, such as on an entry that it copies."""
+    fields = (records._fields.get(name) for name in vals.keys() - _NOT_THE_ENTRY)
+    return any(field and (field.store or field.inverse) for field in fields)
+
+
 def _check_deletion(records: models.BaseModel) -> None:
     attempt = scope.tool_at_work()
     if attempt and records and not records._transient and records._name not in _DISPOSABLE:
@@ -47,7 +53,7 @@ class AccountMove(models.Model):
     _inherit = "account.move"
 
     def write(self, vals: dict[str, Any]) -> bool:
-        if vals.keys() - _NOT_THE_ENTRY:
+        if _stores(self, vals):
             _check_edit(self)
         return super().write(vals)
 
@@ -65,7 +71,7 @@ class AccountMoveLine(models.Model):
         return super().create(vals_list)
 
     def write(self, vals: dict[str, Any]) -> bool:
-        if vals.keys() - _NOT_THE_ENTRY:
+        if _stores(self, vals):
             _check_edit(self._teliti_moves([vals]))
         return super().write(vals)
 

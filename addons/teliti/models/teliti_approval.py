@@ -98,6 +98,7 @@ class TelitiApproval(models.Model):
         )
         run._log("approval", reason + approval._missing_approver_note(), name="pending")
         approval._tell_approvers(move)
+        approval._refresh_documents()
 
     def _tell_approvers(self, move: models.Model) -> None:
         request = self.run_id._say("Approve or reject this posting", "Setujui atau tolak posting ini")
@@ -118,6 +119,11 @@ class TelitiApproval(models.Model):
                     approval.move_id._message_log(body=Markup("%s") % outcome)
             approval.run_id._log("approval", outcome, name=state, status="ok" if posting else "stopped")
             approval._settle_run(outcome, posting or {})
+        self._refresh_documents()
+
+    def _refresh_documents(self) -> None:
+        # A document has no field that leads to the log, so the ORM cannot tell by itself.
+        self.env["account.move"].invalidate_model(["teliti_approval_id"], flush=False)
 
     def _settle_run(self, outcome: str, posting: dict[str, Any]) -> None:
         run = self.run_id

@@ -31,7 +31,11 @@ class TelitiRun(models.Model):
     @api.model
     def call_tool(self, name: str, arguments: dict[str, Any] | None = None, key: str | None = None) -> dict[str, Any]:
         """Make one call, now. A retry with the same `key` returns the first call's outcome and does nothing."""
-        self = self.sudo(False)
+        return self.sudo(False)._call_tool(name, arguments, key)
+
+    def _call_tool(
+        self, name: str, arguments: dict[str, Any] | None, key: str | None = None, **place: Any
+    ) -> dict[str, Any]:
         self._check_caller()
         name, arguments_json = self._checked_text(name, LONGEST_NAME), self._checked_arguments(arguments)
         values = {
@@ -40,6 +44,7 @@ class TelitiRun(models.Model):
             "language": "id" if self._caller_lang() == "id_ID" else "en",
             "company_id": self.env.company.id,
             "state": "running",
+            **place,
         }
         no_conversation = self.env["teliti.conversation"]
         # With keys the caller tells us which calls are retries, so two equal calls may both be meant.

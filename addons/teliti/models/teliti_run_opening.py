@@ -14,7 +14,7 @@ LONGEST_KEY = 200
 
 
 @contextmanager
-def first_of_its_kind() -> Iterator[None]:
+def _first_of_its_kind() -> Iterator[None]:
     """Of two equal requests at the same moment, Odoo tries the loser again, and it then finds the winner's run."""
     try:
         yield
@@ -65,7 +65,7 @@ class TelitiRun(models.Model):
         request = json.dumps([values["text"], place, conversation.id])
         owner = {"user_id": self.env.uid}
         conversation = conversation or conversation._enter(owner | place)
-        with first_of_its_kind():
+        with _first_of_its_kind():
             run = self._enter(
                 values
                 | owner
@@ -75,8 +75,12 @@ class TelitiRun(models.Model):
                     "fingerprint": hashlib.sha256(request.encode()).hexdigest(),
                 }
             )
-            run._log("request", values["text"], key=key.strip() if key else False)
+        run._log_input("request", values["text"], key)
         return run
+
+    def _log_input(self, kind: str, text: str, key: str | None) -> None:
+        with _first_of_its_kind():
+            self._log(kind, text, key=key.strip() if key else False)
 
     def _caller_lang(self) -> str:
         return self.env.lang or self.env.user.lang or "en_US"

@@ -8,8 +8,6 @@ from odoo.exceptions import AccessError, UserError
 from teliti_agent.accounting.books import LONGEST_REQUEST
 from teliti_agent.language import detect
 
-from .teliti_run_opening import first_of_its_kind
-
 MOST_QUEUED = 10
 RECORD_MODELS = ("account.move", "res.partner")
 
@@ -36,16 +34,19 @@ class TelitiRun(models.Model):
         text = self._checked_text(text, LONGEST_REQUEST)
         values = {"text": text, "language": detect(text), **self._open_record(res_model, res_id)}
         conversation = self._own_conversation(conversation_id)
-        if run := self._run_with_key(key, text) or self._unfinished_twin(values, conversation):
+        if run := self._run_with_key(key, text):
             return run.id
-        run = conversation._last_run()
-        if run.state == "needs_input" and run._option(text):
-            run._resume(text, key)
-        elif not run._just_answered(text):
-            self._check_queue()
-            run = self._open(values, conversation, key)
-            self._wake_worker()
-        return run.id
+        last = conversation._last_run()
+        if last.state == "needs_input" and last._option(text):
+            last._resume(text, key)
+            return last.id
+        if run := last if last._just_answered(text) else self._unfinished_twin(values, conversation):
+            if key:  # It must still lead here once the run has ended.
+                run._log_input("request", text, key)
+            return run.id
+        self._check_queue()
+        self._wake_worker()
+        return self._open(values, conversation, key).id
 
     def reply(self, answer: str) -> dict[str, Any]:
         """Answer the run's question with one of its options, or with any text where it has none."""
@@ -119,8 +120,7 @@ class TelitiRun(models.Model):
         answer = self._option(text) if options else text
         if answer is None:
             raise UserError(self.env._("Answer with one of: %s", ", ".join(options)))
-        with first_of_its_kind():
-            self._log("answer", text, key=key.strip() if key else False)
+        self._log_input("answer", text, key)
         replies = (self.replies or {}) | {self.question["text"]: answer}
         state = "running" if self.call else "queued"
         self._change(state=state, replies=replies, question=False, answer=False, fingerprint=False)

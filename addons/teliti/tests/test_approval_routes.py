@@ -44,6 +44,7 @@ class TestApprovalRoutes(TelitiCase):
             "list action": lambda move: move.action_validate_moves_with_confirmation(),
             "wizard": lambda move: move.env["validate.account.move"].create({"move_ids": move.ids}).validate_move(),
             "write": lambda move: move.write({"state": "posted"}),
+            "lines": lambda move: move.line_ids.write({"parent_state": "posted"}),
             "web_save": lambda move: move.web_save({"state": "posted", "amount_total_signed": 1}, {}),
         }
         for move in (invoice, invoice.with_user(self.admin), invoice.sudo(), invoice.with_context(**flags)):
@@ -61,14 +62,14 @@ class TestApprovalRoutes(TelitiCase):
         held, small = self.held_invoice(), self.draft_invoice()
         self.assertIn("above the limit", (held | small).action_post()["params"]["message"])
         self.assertEqual((held.state, small.state), ("draft", "posted"))
-        self.assertIn("is waiting for approval", held.with_user(self.manager).action_post()["params"]["message"])
+        self.assertIn("is waiting for an approver", held.with_user(self.manager).action_post()["params"]["message"])
         approval = self.env["teliti.approval"].search([("move_id", "=", held.id)])
         self.assertEqual(approval.requester_id.ids, self.clerk.ids)
         approval.with_user(self.manager).action_approve()
         self.assertEqual(held.state, "posted")
 
     def test_auto_post_passes_over_held_drafts_and_posts_the_others(self):
-        other, held = self.draft_invoice(100_000_000), self.held_invoice() | self.held_invoice(90_000_000)
+        other, held = self.draft_invoice(80_000_000), self.held_invoice() | self.held_invoice(90_000_000)
         (held | other).auto_post = "at_date"
         messages = held.message_ids
         self.env.flush_all()

@@ -95,6 +95,13 @@ class TestAsk(TelitiCase):
         with self.assertRaisesRegex(UserError, "different request"):
             self.runs.ask("2 + 4", key="k")
 
+    def test_so_does_the_key_of_a_second_click(self):
+        self.script(SUM)
+        first = self.runs.ask("2 + 3", key="one")
+        self.assertEqual(self.runs.ask("2 + 3", key="two"), first)
+        self.work()
+        self.assertEqual(self.runs.ask("2 + 3", key="two"), first)
+
     def test_a_follow_up_knows_the_last_document(self):
         invoice = self.draft_invoice()
         self.script(Call("show_document", {"document_id": invoice.id}))

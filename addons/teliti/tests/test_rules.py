@@ -104,6 +104,12 @@ class TestAnotherAddonsTool(TelitiCase):
         with self.assertRaisesRegex(UserError, "needs approval"):
             run.move_ids._post()
 
+    def test_it_may_copy_a_posted_entry(self):
+        posted = self.draft_invoice()
+        posted.action_post()
+        self.add_tool(lambda env: posted.with_env(env).copy())
+        self.assertRecordValues(self.call("extra").move_ids, [{"state": "draft", "amount_total": 1_110_000}])
+
     def test_it_approves_nothing(self):
         approval = self.call("post_document", document_id=self.held_invoice().id).approval_ids
         self.add_tool(lambda env: approval.with_user(self.manager).action_approve())
