@@ -6,6 +6,7 @@ from typing import Any
 
 from odoo import Command, models
 
+from teliti_agent.accounting.ppn import ZERO
 from teliti_agent.accounting.records import LARGEST, EntryLine
 from teliti_verifiers.ledger.asked import AskedEntry, AskedEntryLine
 
@@ -55,7 +56,7 @@ def _check_amounts(desk: Desk, lines: Sequence[EntryLine]) -> None:
                 f"Line {number} has more decimals than {currency.name} holds.",
                 f"Desimal baris {number} melebihi yang dapat disimpan {currency.name}.",
             )
-    debit, credit = sum(line.debit for line in lines), sum(line.credit for line in lines)
+    debit, credit = sum((line.debit for line in lines), ZERO), sum((line.credit for line in lines), ZERO)
     if debit != credit:
         left, right, gap = (desk.money(amount, currency) for amount in (debit, credit, abs(debit - credit)))
         desk.refuse(

@@ -39,7 +39,7 @@ def rate_for(desk: Desk, currency: models.Model, date: datetime.date, given: Dec
     if given is not None and not _is_usable(given, company):
         desk.refuse(f"{given} cannot be the rate of {currency.name}.", f"{given} tidak mungkin kurs {currency.name}.")
     since = None if given else rate_date(company, currency, date)
-    rate = _on_record(company, currency, date) if since else given or ask_rate(desk, company, currency, date)
+    rate = rate_on_record(company, currency, date) if since else given or ask_rate(desk, company, currency, date)
     note_rate(desk, company, currency, rate, since)
     return rate
 
@@ -57,7 +57,7 @@ def rate_date(company: models.Model, currency: models.Model, date: datetime.date
     home = company.currency_id
     if not latest(home) and rates.search_count([*ours, ("currency_id", "=", home.id), ("rate", "!=", 1)], limit=1):
         return None
-    return latest(currency) if _is_usable(_on_record(company, currency, date), company) else None
+    return latest(currency) if _is_usable(rate_on_record(company, currency, date), company) else None
 
 
 def ask_rate(desk: Desk, company: models.Model, currency: models.Model, date: datetime.date) -> Decimal:
@@ -91,7 +91,7 @@ def note_rate(
         desk.note(f"{price}, as you gave it.", f"{price}, sesuai yang Anda berikan.")
 
 
-def _on_record(company: models.Model, currency: models.Model, date: datetime.date) -> Decimal:
+def rate_on_record(company: models.Model, currency: models.Model, date: datetime.date) -> Decimal:
     return Decimal(str(currency._get_conversion_rate(currency, company.currency_id, company, date)))
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from odoo import Command, models
 
 from teliti_agent.accounting import ppn
-from teliti_agent.accounting.records import Line
+from teliti_agent.accounting.records import LARGEST, Line
 from teliti_verifiers.ledger.asked import AskedInvoice
 
 from .accounts import account_name
@@ -55,8 +55,7 @@ def create_draft(
     )
     items = [Command.create(values) for values in line_values(desk, lines, asked, partner, unit)]
     total = ppn.calculate_ppn(lines, date, end_consumer, unit).total
-    if total < 0:
-        desk.refuse("The total is negative. That calls for a credit note.", "Totalnya negatif. Gunakan nota kredit.")
+    _check_total(desk, total * asked.exchange_rate)
     confirm_not_duplicate(desk, similar_invoices(desk, move_type, partner, asked.reference, date, total, currency))
     move = moves.create({**_heading(asked, partner, currency), "invoice_line_ids": items})
     if ppn_adjustment:
@@ -73,6 +72,13 @@ def _check_request(desk: Desk, lines: Sequence[Line], date: datetime.date, due_d
             f"The due date, {desk.day(due_date)}, is before the date of the document, {desk.day(date)}.",
             f"Jatuh tempo, {desk.day(due_date)}, mendahului tanggal dokumen, {desk.day(date)}.",
         )
+
+
+def _check_total(desk: Desk, total: Decimal) -> None:
+    if total < 0:
+        desk.refuse("The total is negative. That calls for a credit note.", "Totalnya negatif. Gunakan nota kredit.")
+    if total >= LARGEST:
+        desk.refuse("The total comes to ten trillion or more.", "Totalnya sepuluh triliun atau lebih.")
 
 
 def _heading(asked: AskedInvoice, partner: models.Model, currency: models.Model) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from odoo import models
 from teliti_verifiers.ledger.asked import AskedPosting
 
 from .desk import Desk
-from .exchange import ask_rate, note_rate, rate_date
+from .exchange import ask_rate, note_rate, rate_date, rate_on_record
 from .periods import document_date, open_date
 from .stored import exact
 
@@ -45,14 +45,32 @@ def _settle_date_and_rate(desk: Desk, move: models.Model) -> None:
     if not move.invoice_date:
         today = document_date(desk, None)
         move.write({"invoice_date": today, "date": today, **({"invoice_currency_rate": rate} if by_hand else {})})
-    if currency == company.currency_id or by_hand:
+    if currency != company.currency_id and not by_hand:
+        _settle_rate(desk, move)
+
+
+def _settle_rate(desk: Desk, move: models.Model) -> None:
+    company, currency, date = move.company_id, move.currency_id, move.invoice_date
+    since = rate_date(company, currency, date)
+    if since and move.invoice_currency_rate == move.expected_currency_rate:
         return
-    if not rate_date(company, currency, move.invoice_date):
-        price = ask_rate(desk, company, currency, move.invoice_date)
-        note_rate(desk, company, currency, price)
-        if move.invoice_currency_rate != float(1 / price):
-            move.invoice_currency_rate = float(1 / price)
+    price = rate_on_record(company, currency, date) if since else ask_rate(desk, company, currency, date)
+    if since:
+        shown = desk.money(price, company.currency_id)
+        desk.choose(
+            f"This draft was saved without a {currency.name} rate. Odoo now has one.",
+            f"Draf ini disimpan tanpa kurs {currency.name}. Sekarang Odoo sudah memilikinya.",
+            {desk.say(f"Use {shown}", f"Pakai {shown}"): True},
+        )
+    note_rate(desk, company, currency, price, since)
+    if move.invoice_currency_rate != float(1 / price):
+        move.invoice_currency_rate = float(1 / price)
 
 
 def _has_rate_by_hand(move: models.Model) -> bool:
-    return move.invoice_currency_rate not in (1, move.expected_currency_rate)
+    """An undated draft has the rate of the day it was created."""
+    date, home = move.invoice_date or move.create_date.date(), move.company_currency_id
+    return move.invoice_currency_rate not in (
+        1,
+        home._get_conversion_rate(home, move.currency_id, move.company_id, date),
+    )

@@ -32,13 +32,16 @@ def read_entry(move: models.Model) -> Entry:
     move = move.with_company(move.company_id)
     currency, home = move.currency_id, move.company_currency_id
     read_tax = functools.cache(functools.partial(_tax, PpnTaxes(move.company_id)))
+    accounts = _accounts(move.line_ids.account_id, move.company_id)
     plugs = _plug_labels(move)
     return Entry(
         name=move.name if move.state == "posted" else move.display_name,
         type=move.move_type,
         state=move.state,
         date=move.date,
-        lines=tuple(_line(line, read_tax, line.name in plugs) for line in booked_lines(move)),
+        lines=tuple(
+            _line(line, accounts.get(line.account_id.id), read_tax, line.name in plugs) for line in booked_lines(move)
+        ),
         untaxed=exact(move.amount_untaxed, currency),
         tax=exact(move.amount_tax, currency),
         total=exact(move.amount_total, currency),
@@ -66,12 +69,14 @@ def _plug_labels(move: models.Model) -> set[str]:
     return {get_translation("account", locale, "Automatic Balancing Line", ()) for locale in locales}
 
 
-def _line(line: models.Model, read_tax: Callable[[models.Model], Tax], plug: bool) -> StoredLine:
+def _line(
+    line: models.Model, account: Account | None, read_tax: Callable[[models.Model], Tax], plug: bool
+) -> StoredLine:
     home = line.company_currency_id
     taxes = line.tax_ids.flatten_taxes_hierarchy()
     return StoredLine(
         role=line.display_type,
-        account=_account(line.account_id, line.company_id),
+        account=account,
         debit=exact(line.debit, home),
         credit=exact(line.credit, home),
         balance=exact(line.balance, home),
@@ -98,13 +103,12 @@ def _tax(ppn_taxes: PpnTaxes, tax: models.Model) -> Tax:
     )
 
 
-def _account(account: models.Model, company: models.Model) -> Account | None:
-    if not account:
-        return None
-    ours = [("id", "=", account.id), *account._check_company_domain(company)]
-    if not account.with_context(active_test=False).search_count(ours):
-        return Account("", "", in_company=False)
-    return Account(account.code, account.account_type, account.active, trade=not account.non_trade)
+def _accounts(accounts: models.Model, company: models.Model) -> dict[int, Account]:
+    """The user may not be able to read another company's account, so only this company's are read."""
+    domain = [("id", "in", accounts.ids), *accounts._check_company_domain(company)]
+    ours = accounts.with_context(active_test=False).search(domain)
+    others = dict.fromkeys(accounts.ids, Account("", "", in_company=False))
+    return others | {a.id: Account(a.code, a.account_type, a.active, trade=not a.non_trade) for a in ours}
 
 
 def _partner(partner: models.Model, company: models.Model) -> Partner | None:

@@ -98,8 +98,7 @@ def _sure(given: Name, known: Mapping[int, Name], complete: bool) -> int | None:
         found = same_form
     if not found and complete and is_distinctive(given.words):
         found = [key for key, name in known.items() if set(given.words) <= set(name.words)]
-        # Maju Jaya and Jaya Maju are two companies.
-        if len(found) == 1 and not _in_order(given.words, known[found[0]].words):
+        if len(found) == 1 and not _shortens(given, known[found[0]]):
             return None
     return found[0] if len(found) == 1 and given.may_be(known[found[0]]) else None
 
@@ -108,9 +107,10 @@ def is_distinctive(words: Sequence[str]) -> bool:
     return any(len(word) >= 3 and word.isalpha() and word not in _COMMON and word not in _FORMS for word in words)
 
 
-def _in_order(words: Sequence[str], name: Sequence[str]) -> bool:
-    rest = iter(name)
-    return all(word in rest for word in words)
+def _shortens(given: Name, name: Name) -> bool:
+    """PT Budi is not Budi Santoso, and Jaya Maju is not Maju Jaya."""
+    rest = iter(name.words)
+    return given.form in ("", name.form) and all(word in rest for word in given.words)
 
 
 def _score(given: Name, name: Name) -> float:
