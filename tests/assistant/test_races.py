@@ -1,7 +1,6 @@
 """Things that happen at the same moment, in separate transactions of a real Odoo."""
 
 import secrets
-import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -29,16 +28,11 @@ def partner(up):
     return up.login()("res.partner", "create", {"name": "PT Serempak Jaya", "is_company": True})
 
 
-def connect(up):
-    return closing(
-        psycopg2.connect(host=Path(up.announced["Log"]).with_name("socket"), user="odoo", dbname=up.database)
-    )
-
-
 @contextmanager
 def locked(up, until, table):
     """Keep everyone from writing to a table. Yields a function that waits until so many are held up."""
-    with connect(up) as connection:
+    socket = Path(up.announced["Log"]).with_name("socket")
+    with closing(psycopg2.connect(host=socket, user="odoo", dbname=up.database)) as connection:
         cursor = connection.cursor()
         cursor.execute(f"LOCK {table} IN SHARE MODE")
 
@@ -103,25 +97,6 @@ def test_a_run_cancelled_halfway_through_an_invoice_leaves_none_of_it(up, clerk,
         {"id": run, "state": "cancelled", "move_ids": []}
     ]
     assert invoices(clerk, partner, 4_440_000) == []
-
-
-def test_no_row_is_locked_while_the_model_thinks(up, clerk, partner, ended):
-    admin, setting = up.login(), ("ir.config_parameter", "set_param", "teliti.model_url")
-    real = admin("ir.config_parameter", "get_param", "teliti.model_url")
-    with socket.create_server(("127.0.0.1", 0)) as model, connect(up) as connection:
-        model.settimeout(60)
-        admin(*setting, f"http://127.0.0.1:{model.getsockname()[1]}")
-        try:
-            run = clerk("teliti.run", "ask", "Buatkan invoice untuk PT Serempak Jaya, jasa audit Rp6.000.000")
-            model.accept()[0].close()  # It asks for the model's name first.
-            with model.accept()[0] as vote:
-                assert vote.recv(4) == b"POST"
-                cursor = connection.cursor()
-                cursor.execute("SELECT relation::regclass::text FROM pg_locks WHERE mode LIKE 'Row%'")
-                assert [table for (table,) in cursor if table.startswith(("account_", "teliti_", "res_"))] == []
-        finally:
-            admin(*setting, real)
-    assert ended(clerk, run)["state"] == "failed"
 
 
 def test_the_workers_first_step_shows_within_a_second(clerk, until, ended):

@@ -1,9 +1,11 @@
 import datetime
+import re
 import socket
 
 from odoo import Command
 from odoo.exceptions import AccessError, UserError
 from odoo.sql_db import db_connect
+from odoo.tests import test_cursor
 from odoo.tools import mute_logger
 from psycopg2.errors import SerializationFailure
 
@@ -63,6 +65,20 @@ class TestWorker(TelitiCase):
         self.script(self.create, thinking=look)
         self.ask("an invoice")
         self.assertEqual(seen, [("running", ["request", "recall", "recall"], True)])
+
+    def test_nothing_is_written_or_locked_while_the_model_thinks(self):
+        def note(cr, query, *arguments, **options):
+            locking.extend(re.findall(r"\b(?:INSERT|UPDATE|DELETE|FOR SHARE)\b", getattr(query, "code", query)))
+            return execute(cr, query, *arguments, **options)
+
+        cursor = test_cursor.TestCursor
+        locking, seen, execute, commit = [], [], cursor.execute, cursor.commit
+        self.patch(cursor, "execute", note)
+        self.patch(cursor, "commit", lambda cr: (commit(cr), seen.append(bool(locking)), locking.clear()))
+        self.script(self.create, thinking=lambda: seen.append(list(locking)))
+        self.assertEqual(self.ask("an invoice").state, "done")
+        self.assertIn(True, seen)
+        self.assertIn([], seen)
 
     def test_tools_get_the_requesters_environment_and_nothing_else(self):
         seen = []
