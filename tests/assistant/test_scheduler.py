@@ -152,11 +152,16 @@ def test_a_faulty_model_fails_the_run_and_books_nothing(prefork, vague, ended, f
     assert ledger(admin) == before
 
 
+@contextmanager
+def sql(up, database):
+    folder = Path(up.announced["Log"]).with_name("socket")
+    with closing(psycopg2.connect(host=folder, user="odoo", dbname=database)) as connection, connection:
+        yield connection.cursor()
+
+
 def test_a_worker_killed_halfway_through_an_invoice_leaves_none_of_it(prefork, ended, family, until):
     admin, before = prefork.admin, ledger(prefork.admin)
-    socket_folder = Path(prefork.announced["Log"]).with_name("socket")
-    with closing(psycopg2.connect(host=socket_folder, user="odoo", dbname=prefork.database)) as connection:
-        cursor = connection.cursor()
+    with sql(prefork, prefork.database) as cursor:
         # The worker writes the invoice, and then waits here to write its lines.
         cursor.execute("LOCK account_move_line IN SHARE MODE")
         killed = admin("teliti.run", "ask", INVOICE)
@@ -172,11 +177,17 @@ def test_a_worker_killed_halfway_through_an_invoice_leaves_none_of_it(prefork, e
     assert admin("teliti.run", "read", [killed], ["state"])[0]["state"] == "running"
 
     def is_given_up():
-        # Left alone, the scheduler would look again after a minute. Any request makes it look now.
-        assert ended(admin, admin("teliti.run", "ask", "Hitung PPN dari Rp1.000.000"))["figures"]["ppn"] == 110_000
+        # Left alone, the scheduler would look again after a minute.
+        with sql(prefork, prefork.database) as cursor:
+            cursor.execute("INSERT INTO ir_cron_trigger (cron_id, call_at) VALUES (%s, '2000-01-01')", [cron])
+        with sql(prefork, "postgres") as cursor:
+            cursor.execute("SELECT pg_notify('cron_trigger', %s)", [prefork.database])
+        time.sleep(0.5)
         return not admin("teliti.run", "search_count", [("state", "=", "running")])
 
+    cron = admin.ref("teliti.cron_runs")
     until(is_given_up)
     run = ended(admin, killed)
     assert run["state"] == "failed" and "berhenti" in run["answer"]
     assert ledger(admin) == before
+    assert ended(admin, admin("teliti.run", "ask", "Hitung PPN dari Rp1.000.000"))["figures"]["ppn"] == 110_000
