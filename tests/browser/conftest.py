@@ -1,5 +1,6 @@
 """Debian's Chromium on a real `teliti up`. A test fails if the web client reports any error."""
 
+import datetime
 import itertools
 
 import pytest
@@ -22,10 +23,10 @@ class Books:
     def __init__(self, rpc):
         self.rpc = rpc
 
-    def user(self, name, group="account.group_account_user", lang="en_US"):
+    def user(self, name, groups, lang):
         login = f"browser{next(numbers)}"
         values = {"name": name, "login": login, "password": PASSWORD, "email": f"{login}@example.com", "lang": lang}
-        self.rpc("res.users", "create", values | {"group_ids": [(4, self.rpc.ref(group))]})
+        self.rpc("res.users", "create", values | {"group_ids": [(4, self.rpc.ref(group)) for group in groups]})
         return login
 
     def partner(self, name):
@@ -35,7 +36,8 @@ class Books:
         tax, _ = self.read("res.company", self.rpc.ref("base.main_company"), "account_sale_tax_id")
         line = {"name": "Jasa konsultasi", "price_unit": price, "tax_ids": [(4, tax)]}
         values = {"move_type": "out_invoice", "partner_id": self.partner(f"{partner} {next(numbers)}")}
-        return self.rpc("account.move", "create", values | {"invoice_line_ids": [(0, 0, line)]})
+        values |= {"invoice_date": str(datetime.date.today()), "invoice_line_ids": [(0, 0, line)]}
+        return self.rpc("account.move", "create", values)
 
     def read(self, model, record, field):
         return self.rpc(model, "read", [record], [field])[0][field]
@@ -95,11 +97,11 @@ def books(up):
 
 @pytest.fixture
 def visit(up, books, chromium):
-    """`visit(name, group, lang)` logs a new user in. Other options are those of a Playwright context."""
+    """`visit(name, *groups)` logs a new user in. Other options are those of a Playwright context."""
     contexts, errors = [], []
 
-    def visit(name="Clerk", group="account.group_account_user", lang="en_US", **options):
-        login = books.user(name, group, lang)
+    def visit(name="Clerk", *groups, lang="en_US", **options):
+        login = books.user(name, groups or ["account.group_account_user"], lang)
         context = chromium.new_context(base_url=up.url, **{"viewport": {"width": 1440, "height": 900}, **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)

@@ -53,7 +53,18 @@ def test_a_rejection_reaches_the_requester_and_spares_their_unsaved_edit(waiting
 
     expect(clerk.runs.last).to_contain_text("Ditolak oleh Manager. <b>Harga</b> belum disepakati")
     expect(clerk.page.locator(".o_notification")).to_contain_text("Save or discard your edits")
-    expect(clerk.page.locator(".o_data_row [name=price_subtotal]")).to_contain_text("90,000,000.00")
+    expect(clerk.page.locator(".o_data_row td[name=price_subtotal]")).to_contain_text("90,000,000.00")
     clerk.page.locator(".o_form_button_cancel").click()
     expect(clerk.banner).to_be_hidden()
+    assert books.read("account.move", invoice, "state") == "draft"
+
+
+def test_confirm_asks_again_after_a_cancellation_and_the_panel_shows_it(waiting, books):
+    invoice, clerk, _manager = waiting
+    clerk.runs.last.get_by_role("button", name="Cancel request").click()
+    expect(clerk.banner).to_be_hidden()
+    clerk.page.get_by_role("button", name="Confirm").click()
+    expect(clerk.banner).to_be_visible()
+    expect(clerk.runs.last.locator(".o_teliti_request")).to_have_text("Post the document")
+    expect(clerk.runs.last.locator(".o_teliti_approval")).to_be_visible()
     assert books.read("account.move", invoice, "state") == "draft"

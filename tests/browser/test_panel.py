@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 PPN = "Hitung PPN invoice ini dan buat jurnalnya"
-CHECKS = ["balance", "tax", "accounts", "partner", "request"]
 
 
 def test_a_user_asks_from_an_invoice_and_sees_figures_and_green_checks(visit, books):
@@ -18,8 +17,10 @@ def test_a_user_asks_from_an_invoice_and_sees_figures_and_green_checks(visit, bo
     )
     expect(run.locator(".o_teliti_lines tbody tr", has_text="21221010")).to_contain_text("1.331.000,00")
     passed = run.locator(".o_teliti_checks [data-status=passed]")
-    assert [check.get_attribute("data-name") for check in passed.all()] == CHECKS
-    expect(passed).to_contain_text(["Lolos"] * 5)
+    assert [check.get_attribute("data-name") for check in passed.all()] == ["balance", "tax", "accounts", "partner"]
+    expect(passed).to_contain_text(["Lolos"] * 4)
+    # Nothing was written, so there is nothing to compare with the request.
+    expect(run.locator(".o_teliti_checks [data-name=request]")).to_contain_text("Dilewati")
     assert books.rpc("account.move", "search_count", []) == entries
     form, panel = clerk.page.locator(".o_form_sheet").bounding_box(), clerk.panel.bounding_box()
     assert 900 < form["x"] + form["width"] <= panel["x"]
@@ -74,6 +75,18 @@ def test_edits_are_saved_before_a_request_and_the_form_shows_what_the_run_did(vi
     assert books.read("account.move", invoice, "amount_total") == 2_220_000
 
 
+def test_this_invoice_is_always_the_one_on_screen(visit, books):
+    older, newer, clerk = books.invoice(1_000_000), books.invoice(2_000_000), visit()
+    clerk.page.goto("/odoo/customer-invoices")
+    clerk.page.locator(".o_data_row", has_text=books.read("account.move", newer, "partner_id")[1]).click()
+    clerk.launcher.click()
+    expect(clerk.ask(PPN).locator("[data-name=total] td")).to_have_text("Rp 2,220,000.00")
+    clerk.page.locator(".o_pager_next").click()
+    expect(clerk.runs).to_have_count(0)
+    clerk.ask("Post this invoice")
+    assert [books.read("account.move", invoice, "state") for invoice in (older, newer)] == ["posted", "draft"]
+
+
 def test_a_question_is_answered_by_a_click_and_the_link_keeps_the_conversation(visit, books):
     books.partner("PT Cahaya Timur")
     wanted, clerk = books.partner("PT Cahaya Barat"), visit()
@@ -87,6 +100,20 @@ def test_a_question_is_answered_by_a_click_and_the_link_keeps_the_conversation(v
     clerk.launcher.click()
     expect(clerk.page.locator(".o_form_view [name=partner_id] input").first).to_have_value("PT Cahaya Barat")
     expect(clerk.panel.locator(".o_teliti_request")).to_contain_text("PT Cahaya")
+
+
+def test_a_question_without_choices_takes_text_which_survives_a_reload(visit, books):
+    clerk = visit()
+    books.partner("PT Angka Menyusul")
+    clerk.page.goto("/odoo/teliti")
+    run = clerk.ask("Buat invoice untuk PT Angka Menyusul", "needs_input")
+    answer = run.get_by_label("Your answer")
+    expect(answer).to_be_focused()
+    answer.fill("3.000.000")
+    clerk.page.reload()
+    expect(answer).to_have_value("3.000.000")
+    answer.press("Enter")
+    expect(run.locator("[data-name=total] td")).to_have_text("Rp 3,330,000.00")
 
 
 def test_a_waiting_run_can_be_cancelled(visit):
@@ -152,7 +179,7 @@ def test_either_the_bus_or_polling_brings_the_answer(visit, silenced):
 
 
 def test_a_contact_is_saved_first_and_is_then_the_customer(visit, books):
-    manager = visit("Manager", "account.group_account_manager")
+    manager = visit("Manager", "account.group_account_manager", "base.group_partner_manager")
     manager.page.goto("/odoo/res.partner/new")
     manager.page.locator("h1 [name=name]").locator("input, textarea").first.fill("CV Baru Berdiri")
     manager.launcher.click()

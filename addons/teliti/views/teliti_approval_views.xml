@@ -12,8 +12,8 @@
                 <field name="requester_id" widget="many2one_avatar_user"/>
                 <field name="approver_id" widget="many2one_avatar_user" optional="show"/>
                 <field name="company_id" groups="base.group_multi_company" optional="hide"/>
-                <field name="ppn" optional="hide"/>
-                <field name="total" decoration-bf="True"/>
+                <field name="ppn" optional="hide" width="160px"/>
+                <field name="total" decoration-bf="True" width="160px"/>
                 <field name="state" widget="badge" decoration-warning="state == 'pending'" decoration-success="state == 'approved'"
                        decoration-danger="state == 'rejected'"/>
             </list>
@@ -61,17 +61,7 @@
                     </div>
                     <group>
                         <group>
-                            <field name="move_id"/>
-                            <field name="partner_name"/>
-                            <field name="run_id" string="Request"/>
-                            <field name="requester_id" widget="many2one_avatar_user"/>
-                            <field name="create_date" string="Date"/>
-                            <field name="approver_id" widget="many2one_avatar_user" invisible="not approver_id"/>
-                            <field name="company_id" groups="base.group_multi_company"/>
-                            <field name="reason"/>
-                            <field name="outcome" invisible="not outcome"/>
-                        </group>
-                        <group>
+                            <field name="partner_name" invisible="not partner_name"/>
                             <field name="currency_id" invisible="1"/>
                             <field name="company_currency_id" invisible="1"/>
                             <field name="base" string="Price before PPN" invisible="not base"/>
@@ -79,6 +69,16 @@
                             <field name="total" class="fs-3 fw-bolder"/>
                             <field name="company_total" invisible="currency_id == company_currency_id"/>
                             <field name="limit" class="text-muted"/>
+                        </group>
+                        <group>
+                            <field name="move_id"/>
+                            <field name="run_id" string="Request"/>
+                            <field name="requester_id" widget="many2one_avatar_user"/>
+                            <field name="create_date" string="Date"/>
+                            <field name="approver_id" widget="many2one_avatar_user" invisible="not approver_id"/>
+                            <field name="company_id" groups="base.group_multi_company"/>
+                            <field name="reason"/>
+                            <field name="outcome" invisible="not outcome"/>
                         </group>
                     </group>
                 </sheet>

@@ -7,8 +7,8 @@
             <list create="false" edit="false" delete="false" duplicate="false">
                 <field name="create_date" string="Date"/>
                 <field name="user_id" widget="many2one_avatar_user"/>
-                <field name="text" widget="char"/>
-                <field name="answer" widget="char" optional="hide"/>
+                <field name="text" class="text-nowrap"/>
+                <field name="answer" class="text-nowrap" optional="hide"/>
                 <field name="move_ids" widget="many2many_tags" optional="show"/>
                 <field name="model_name" optional="hide"/>
                 <field name="company_id" groups="base.group_multi_company" optional="hide"/>
@@ -72,9 +72,9 @@
                                 <list limit="200" decoration-muted="undone or status == 'skipped'">
                                     <field name="create_date" string="Date" options="{'show_seconds': True}" optional="hide"/>
                                     <field name="user_id" optional="hide"/>
-                                    <field name="kind"/>
-                                    <field name="name"/>
-                                    <field name="detail" widget="char"/>
+                                    <field name="kind" width="110px"/>
+                                    <field name="name" width="130px"/>
+                                    <field name="detail" class="text-nowrap"/>
                                     <field name="undone" optional="hide"/>
                                     <field name="tokens" optional="hide"/>
                                     <field name="seconds" optional="show"/>

@@ -5,8 +5,8 @@
             <div class="flex-grow-1">
                 <div>
                     <i class="fa fa-clock-o me-2" aria-hidden="true"/>
-                    <strong class="me-2">Waiting for approval</strong>
-                    <t t-if="approval" t-esc="requestedBy"/>
+                    <strong>Waiting for approval</strong>
+                    <span t-if="approval" class="d-block d-md-inline ms-md-3" t-esc="requestedBy"/>
                 </div>
                 <dl t-if="approval" class="d-flex flex-wrap column-gap-4 row-gap-1 mt-2 mb-0">
                     <div t-foreach="figures" t-as="figure" t-key="figure_index">

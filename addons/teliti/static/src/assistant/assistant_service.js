@@ -39,9 +39,10 @@ export class Assistant {
         return this.conversations[key];
     }
 
+    /** A run that no conversation knows yet may come from the Confirm button or another tab, so those on screen look. */
     onRunChanged(id) {
         for (const conversation of Object.values(this.conversations)) {
-            if (conversation.runs.some((run) => run.id === id)) {
+            if (conversation.viewers || conversation.runs.some((run) => run.id === id)) {
                 conversation.refresh();
             }
         }

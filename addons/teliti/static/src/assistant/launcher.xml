@@ -5,8 +5,7 @@
                 t-att-class="{ active: assistant.isOpen }" t-att-aria-expanded="assistant.isOpen ? 'true' : 'false'"
                 aria-label="Ask Teliti" title="Ask Teliti" data-hotkey="shift+k" t-on-click="onClick">
             <i class="fa fa-check-square-o" aria-hidden="true"/>
-            <span t-if="env.isSmall" class="ms-1">Teliti</span>
-            <span t-else="" class="ms-1">Ask Teliti</span>
+            <span class="d-none d-md-inline ms-1">Ask Teliti</span>
         </button>
     </t>
 </templates>

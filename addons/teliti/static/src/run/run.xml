@@ -13,12 +13,12 @@
             </div>
             <div t-elif="run.answer and !isWorking" class="o_teliti_answer o_teliti_text" t-att-lang="run.language" t-esc="summary"/>
             <Approval t-foreach="run.pending_approvals" t-as="approval" t-key="approval.id" approval="approval"/>
+            <button t-if="canCancel" type="button" class="o_teliti_cancel btn btn-sm btn-secondary align-self-start"
+                    t-att-disabled="conversation.busy" t-on-click="cancel">Cancel request</button>
             <Figures t-if="run.figures" figures="run.figures" currency="run.currency"/>
             <Assumptions t-if="run.assumptions.length" assumptions="run.assumptions" language="run.language"/>
             <Document t-foreach="run.documents" t-as="document" t-key="document.id" document="document" unfolded="run.documents.length === 1"/>
             <Checks t-if="run.checks.length and !isWorking" checks="run.checks"/>
-            <button t-if="canCancel" type="button" class="o_teliti_cancel btn btn-sm btn-secondary align-self-start"
-                    t-att-disabled="conversation.busy" t-on-click="cancel">Cancel request</button>
         </article>
     </t>
 </templates>

@@ -33,7 +33,7 @@ const READS_ONLY = /^(calculate|find|show)(_|$)/;
 
 /** The log's lines that tell the user something new, in plain words, each with how it ended. */
 export function plainSteps(lines) {
-    const shown = lines.filter(words);
+    const shown = lines.filter((line, index) => words(line) && !onlyAsked(line, lines[index - 1]));
     return shown.map((line, index) => ({ id: line.id, words: words(line), ending: ending(line, shown[index + 1]) }));
 }
 
@@ -51,6 +51,11 @@ function words({ kind, name, status }) {
         return APPROVALS[name];
     }
     return kind === "rule" && status === "ok" ? undefined : KINDS[kind];
+}
+
+/** Above the limit the posting tool asks for approval, and a tick beside it would say that it posted. */
+function onlyAsked(line, previous) {
+    return line.kind === "tool" && previous?.kind === "approval" && previous.name === "pending";
 }
 
 /** Pausing for a question is no failure, and a look-up leaves nothing to undo. */
