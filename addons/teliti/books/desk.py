@@ -49,7 +49,7 @@ class Desk:
         return say(self.language, english, indonesian)
 
     def money(self, amount: Decimal | float, currency: models.Model) -> str:
-        return money(Decimal(str(amount)), currency.name, self.language)
+        return money(Decimal(str(amount)), currency.name)
 
     def day(self, date: datetime.date) -> str:
         return spell_date(date, self.language)

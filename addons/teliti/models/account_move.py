@@ -94,7 +94,7 @@ class AccountMove(models.Model):
         if "approval_limit" not in self.env["teliti.rule"]._in_force(company).sudo().mapped("code"):
             return ""
         total, limit = self._teliti_total(), company.teliti_limit
-        shown, shown_limit = (money(Decimal(str(x)), company.currency_id.name, language) for x in (total, limit))
+        shown, shown_limit = (money(Decimal(str(x)), company.currency_id.name) for x in (total, limit))
         if company.currency_id.compare_amounts(total, limit) > 0:
             return say(
                 language,

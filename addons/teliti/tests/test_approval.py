@@ -22,7 +22,7 @@ class TestApproval(TelitiCase):
         self.assert_states("draft", "pending", "needs_approval")
         figures = {"base": 100_000_000, "ppn": 11_000_000, "total": 111_000_000, "limit": 50_000_000}
         self.assertRecordValues(self.approval, [{**figures, "partner_name": "PT Uji Sentosa", "can_decide": True}])
-        self.assertIn("Rp111,000,000 is above the limit of Rp50,000,000", self.approval.reason)
+        self.assertIn("Rp111.000.000 is above the limit of Rp50.000.000", self.approval.reason)
         self.assertEqual(self.invoice.sudo().activity_ids.user_id, self.admin | self.manager | self.other_manager)
         self.assertEqual(self.invoice.teliti_approval_id, self.approval)
         self.assertIn(("rule", "approval_limit", "stopped"), self.log(self.posting))

@@ -126,11 +126,11 @@ class TestApprovalRoutes(TelitiCase):
     def test_foreign_currency_counts_at_the_companys_rate(self):
         usd = self.dollars(16_000)
         self.assertEqual(self.guarded(self.draft_invoice(1_000, currency_id=usd.id))._post().state, "posted")
-        self.assert_held(self.guarded(self.draft_invoice(10_000, currency_id=usd.id)), "Rp177,600,000 is above")
+        self.assert_held(self.guarded(self.draft_invoice(10_000, currency_id=usd.id)), "Rp177.600.000 is above")
         by_hand = self.guarded(self.draft_invoice(10_000, currency_id=usd.id, invoice_currency_rate=1))
         self.assertEqual(by_hand.amount_total_signed, 11_100)
-        self.assert_held(by_hand, "Rp177,600,000 is above")
-        self.assert_held(self.entry(10_000, currency_id=usd.id), "Rp160,000,000 is above")
+        self.assert_held(by_hand, "Rp177.600.000 is above")
+        self.assert_held(self.entry(10_000, currency_id=usd.id), "Rp160.000.000 is above")
 
     def test_without_a_rate_nothing_is_known_to_be_under_the_limit(self):
         usd = self.dollars()

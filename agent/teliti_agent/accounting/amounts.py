@@ -7,6 +7,8 @@ from itertools import product
 
 from teliti_agent.accounting.numerals import HALF, IN_FIGURES, IN_WORDS, from_figures, from_words
 from teliti_agent.language import Language, say
+from teliti_verifiers.ledger import faults
+from teliti_verifiers.ledger.stored import Currency
 
 THOUSAND, MILLION, BILLION, TRILLION = (10**power for power in (3, 6, 9, 12))
 SCALES = {
@@ -172,14 +174,12 @@ def figure(value: Decimal, language: Language) -> str:
     return say(language, text, text.translate(str.maketrans(",.", ".,")))
 
 
-def money(amount: Decimal, currency: str, language: Language) -> str:
-    text = f"{abs(amount):,.2f}".removesuffix(".00")
-    text = say(language, text, text.translate(str.maketrans(",.", ".,")))
-    return f"{'-' * (amount < 0)}{'Rp' if currency == 'IDR' else f'{currency} '}{text}"
+def money(amount: Decimal, currency: str) -> str:
+    return faults.money(amount, Currency(currency))
 
 
 def spelt_out(amount: Decimal, currency: str, language: Language) -> str:
     """In figures and, from a million up, in words too, so that a miscounted zero shows."""
     scales = (BILLION, say(language, "billion", "miliar")), (MILLION, say(language, "million", "juta"))
     words = [f" ({figure(amount / scale, language)} {word})" for scale, word in scales if amount >= scale]
-    return money(amount, currency, language) + "".join(words[:1])
+    return money(amount, currency) + "".join(words[:1])

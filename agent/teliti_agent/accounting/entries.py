@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import groupby
 
 from teliti_agent.accounting.amounts import Number, money
 from teliti_agent.accounting.doubts import SURE, amount_of, ask_amount, choose_amount
 from teliti_agent.accounting.marks import UNUSED, Marks
+from teliti_agent.memory.tagger import Span
 from teliti_agent.rules import Refusal
 
 SIDES = {"dr": ("Debit", "Debit"), "cr": ("Credit", "Kredit")}
@@ -50,27 +52,32 @@ def read_legs(marks: Marks) -> list[Leg]:
 
 
 def _accounts(marks: Marks) -> list[Leg]:
-    legs: list[Leg] = []
     spans = marks.spans("dr", "cr", "acct")
     codes = [span for span in spans if _CODE.fullmatch(span.text)]
-    for span in spans:
-        # A name beside its code is the same account.
-        gaps = (marks.tagging.between(*sorted((span, code), key=lambda each: each.first)) for code in codes)
-        twins = [code for code, gap in zip(codes, gaps, strict=True) if re.fullmatch(r"[ (:–-]*", gap)]
-        if span in codes or not any(twin.tag == span.tag for twin in twins):
-            odds = marks.odds(*marks.bounds(span), {"dr": "dr", "cr": "cr"})
-            side = next(iter(odds))
-            sure = side != UNUSED and odds[side] >= SURE * (odds["dr"] + odds["cr"])
-            legs.append(Leg(side if sure else "", span.text, marks.bounds(span)[0]))
-    # The words "debit" and "credit" come in the same order as the accounts that they are about.
-    said = list(dict.fromkeys(match.lastgroup for match in _SIDE_WORD.finditer(marks.text)))
-    contradicted = len(said) == 2 and bool(legs) and legs[0].side not in ("", said[0])
+    spans = [span for span in spans if span in codes or not _describes_a_code(marks, span, codes)]
+    odds = [marks.odds(*marks.bounds(span), {"dr": "dr", "cr": "cr"}) for span in spans]
+    legs = [
+        Leg(max(SIDES, key=each.__getitem__), span.text, marks.bounds(span)[0])
+        for span, each in zip(spans, odds, strict=True)
+    ]
+    # A second reader: the words "debit" and "credit" come in the same order as the accounts that they are about.
+    words = _SIDE_WORD.finditer(marks.text)
+    said = [match.lastgroup for match in words if marks.tagging.roles(*match.span())[""] > 0.5]
+    agreed = [side for side, _ in groupby(said)] == [side for side, _ in groupby(leg.side for leg in legs)]
+    contradicted = len(set(said)) == 2 and bool(legs) and legs[0].side != said[0]
     options = {side: marks.judge.say(*label) for side, label in SIDES.items()}
-    for leg in legs:
-        if contradicted or not leg.side:
+    for leg, each in zip(legs, odds, strict=True):
+        share = each[leg.side] / (each["dr"] + each["cr"] + each[UNUSED] * (each[UNUSED] > 0.5))
+        if contradicted or share < (0.5 if agreed else SURE):
             question = f"On which side is “{leg.account}”?", f"“{leg.account}” di sisi mana?"
             leg.side = marks.judge.choose(*question, options)
     return legs
+
+
+def _describes_a_code(marks: Marks, name: Span, codes: list[Span]) -> bool:
+    """A name beside its code is the same account, and among codes a doubtful name is a line's description."""
+    gaps = (marks.tagging.between(*sorted((name, c), key=lambda each: each.first)) for c in codes if c.tag == name.tag)
+    return any(re.fullmatch(r"[ (:–-]*", gap) for gap in gaps) or (len(codes) > 1 and name.odds < SURE)
 
 
 def _share_out(marks: Marks, legs: list[Leg], numbers: list[Number]) -> None:
@@ -104,7 +111,7 @@ def _complete(marks: Marks, legs: list[Leg]) -> None:
             continue
         rest = _sum(legs, _other(leg.side)) - _sum(legs, leg.side)
         if rest > 0 and sum(each.amount is None for each in legs) == 1:
-            leg.amount, amount = rest, money(rest, "IDR", marks.judge.language)
+            leg.amount, amount = rest, money(rest, "IDR")
             if len(legs) > 2:
                 marks.assume(
                     f"“{leg.account}” takes the rest, {amount}.", f"“{leg.account}” mendapat sisanya, {amount}."
@@ -121,7 +128,7 @@ def _balance(marks: Marks, legs: list[Leg], totals: list[Number]) -> None:
     sums = list(dict.fromkeys([_sum(legs, "dr"), _sum(legs, "cr"), *(each for each in stated if each not in own)]))
     if len(sums) == 1:
         return
-    listed = " ≠ ".join(money(each, "IDR", judge.language) for each in sums)
+    listed = " ≠ ".join(money(each, "IDR") for each in sums)
     english, indonesian = f"The amounts do not balance: {listed}.", f"Jumlahnya tidak seimbang: {listed}."
     if len(legs) > 2:
         raise Refusal(judge.say(f"{english} Please correct them.", f"{indonesian} Mohon diperbaiki."))

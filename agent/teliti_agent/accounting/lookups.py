@@ -29,18 +29,20 @@ _SEVERAL = re.compile(
 
 
 def names(marks: Marks, tag: str) -> list[str]:
-    """The marked names, each with any neighbour that might belong to it: half a name could be another's whole."""
-    possible = marks.tagging.runs(tag, (marks.tagging.odds(tag) > POSSIBLE).tolist())
-    marked = marks.spans(tag)
-    return list(dict.fromkeys(_whole(marks, run) for run in possible if not marked or any(map(run.overlaps, marked))))
+    spans = marks.spans(tag) or marks.tagging.runs(tag, (marks.tagging.odds(tag) > POSSIBLE).tolist())
+    found = (_whole_name(marks, span) if tag == "partner" else span.text for span in spans)
+    return list(dict.fromkeys(name for name in found if tag != "ref" or re.search(r"\d", name)))
 
 
-def _whole(marks: Marks, span: Span) -> str:
+def _whole_name(marks: Marks, span: Span) -> str:
+    """With the next word, if that might belong to it: half of one partner's name can be the whole of another's."""
     end = marks.bounds(span)[1]
-    following = re.compile(r" [A-Z][a-z]+\b(?!\s*:)").match(marks.text, end)
-    unmarked = following and marks.tagging.roles(*following.span())[""] > 0.5 and span.tag == "partner"
-    capitals = len(re.findall(r"\b[A-Z]", marks.text[end:])) < len(marks.text[end:].split()) / 2
-    return span.text + following[0] if following and unmarked and capitals else span.text
+    following = re.compile(r" ([^\W\d]\w+)\b(?!\s*[:.]\s*\w)").match(marks.text, end)
+    if not following or following[1][0].isupper() != span.text.split()[-1][0].isupper():
+        return span.text
+    odds, rest = marks.tagging.roles(*following.span(1)), marks.text[end:].split()
+    stands_out = following[1].istitle() and sum(word[0].isupper() for word in rest) < len(rest) / 2
+    return span.text + following[0] if odds["partner"] > POSSIBLE or (stands_out and odds[""] > 0.5) else span.text
 
 
 def identify(judge: Judge, kind: str, name: str) -> Lookup[Match]:
@@ -92,27 +94,25 @@ def document_partner(marks: Marks, request: Request) -> Lookup[int]:
 
 def existing_document(marks: Marks, request: Request, *, posting: bool) -> Lookup[Document]:
     """The document that the request is about, as `show_document` gives it."""
-    judge, text = marks.judge, marks.text.casefold()
-    if posting and _SEVERAL.search(text):
+    judge = marks.judge
+    if posting and _SEVERAL.search(marks.text.casefold()):
         raise Refusal(judge.say("I post one document at a time.", "Saya memposting satu dokumen setiap kali."))
     partner = yield from named_partner(marks)
     references = names(marks, "ref")
     at_hand: list[Document] = []
-    for document_id in dict.fromkeys(filter(None, (request.document_id, request.last_document_id))):
+    for document_id in (
+        () if references else dict.fromkeys(filter(None, (request.document_id, request.last_document_id)))
+    ):
         at_hand.append((yield Call("show_document", {"document_id": document_id})))
-    fitting = [document for document in at_hand if not partner or partner.name in document.partner]
-    if fitting and not references:
+    if fitting := [document for document in at_hand if not partner or partner.name in document.partner]:
         document = _one(judge, fitting)
     else:
         partner_id = partner.id if partner else None if references else request.partner_id
-        filters = {"partner_id": partner_id, "state": "draft" if posting and not references else None}
-        found: list[Document] = []
-        for reference in references or [None]:  # type: ignore[list-item]
-            found += yield Call("find_documents", {**filters, "reference": reference})
-        kinds = [kind for kind, words in KIND_WORDS.items() if re.search(words, text)]
-        found = _narrowed(marks, request, [each for each in found if each.kind in kinds[:1]] or found)
-        named = bool(references) or (bool(partner_id) and not at_hand and [each.kind for each in found] == kinds[:1])
-        document = _one(judge, found, sure=named or (bool(partner_id) and not posting))
+        found = yield from _search(marks, request, partner_id, references, posting)
+        # What is posted must be the very kind that was named, and not stand in for another that is open.
+        clear = not posting or (not at_hand and [each.kind for each in found] == [_named_kind(marks)])
+        document = _one(judge, found, sure=bool(references or (partner_id and clear)))
+    if document not in at_hand[-1:]:
         document = yield Call("show_document", {"document_id": document.id})
     if posting and not _has_the_amounts(marks, document):
         go_on(
@@ -123,10 +123,20 @@ def existing_document(marks: Marks, request: Request, *, posting: bool) -> Looku
     return document
 
 
-def _narrowed(marks: Marks, request: Request, documents: list[Document]) -> list[Document]:
+def _search(
+    marks: Marks, request: Request, partner_id: int | None, references: Sequence[str], posting: bool
+) -> Lookup[list[Document]]:
+    found: list[Document] = []
+    for filters in [{"reference": each} for each in references] or [{"state": "draft"} if posting else {}]:
+        found += yield Call("find_documents", {"partner_id": partner_id, **filters})
     periods = [period for span in marks.spans("date") if (period := parse_period(span.text, request.today))]
-    dated = [each for each in documents if all(each.date and p.first <= each.date <= p.last for p in periods)]
-    return [each for each in dated if _has_the_amounts(marks, each)] or dated
+    found = [each for each in found if all(each.date and p.first <= each.date <= p.last for p in periods)]
+    found = [each for each in found if each.kind == _named_kind(marks)] or found
+    return [each for each in found if _has_the_amounts(marks, each)] or found
+
+
+def _named_kind(marks: Marks) -> str | None:
+    return next((kind for kind, words in KIND_WORDS.items() if re.search(words, marks.text.casefold())), None)
 
 
 def _has_the_amounts(marks: Marks, document: Document) -> bool:

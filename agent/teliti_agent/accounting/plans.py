@@ -36,12 +36,12 @@ def _ppn(marks: Marks, request: Request) -> Plan:
         question = f"How many rupiah is one {prices.currency}?", f"Berapa rupiah kurs satu {prices.currency}?"
         rate = prices.exchange_rate or ask_amount(marks.judge, *question)
         lines = [line.model_copy(update={"price": line.price * rate}) for line in lines]
-        marks.assume(*[f"1 {prices.currency} = {money(rate, 'IDR', marks.judge.language)}."] * 2)
+        marks.assume(*[f"1 {prices.currency} = {money(rate, 'IDR')}."] * 2)
 
     def calls() -> Plan:
         result: Ppn = yield Call("calculate_ppn", {"lines": lines, "date": day})
         if prices.ppn and abs(prices.ppn - result.ppn) > 1:
-            stated = money(prices.ppn, "IDR", marks.judge.language)
+            stated = money(prices.ppn, "IDR")
             marks.assumptions.insert(
                 0, say(f"That is not the {stated} you name.", f"Itu bukan {stated} seperti Anda sebut.")
             )
@@ -90,7 +90,7 @@ def _document(tool: str, marks: Marks, request: Request) -> Plan:
         arguments |= {"currency": prices.currency, "exchange_rate": prices.exchange_rate}
         document: Document = yield Call(tool, {**arguments, "reference": ", ".join(lookups.names(marks, "ref"))})
         if prices.ppn and abs(prices.ppn - document.ppn) > 1:
-            stated, own = (money(amount, document.currency, judge.language) for amount in (prices.ppn, document.ppn))
+            stated, own = (money(amount, document.currency) for amount in (prices.ppn, document.ppn))
             go_on(
                 judge,
                 f"You name a PPN of {stated}, but it comes to {own}. Book {own}?",

@@ -148,7 +148,7 @@ class Pricing:
         for number in self._with("total"):
             if any(abs(reading - amount) <= 1 for reading in number.readings for amount in known):
                 continue
-            sums = money(given, self._currency or "IDR", self._judge.language)
+            sums = money(given, self._currency or "IDR")
             english = f"“{number.text}” does not agree with {sums}."
             indonesian = f"“{number.text}” tidak sama dengan {sums}."
             if len(lines) > 1 or lines[0].price != given:
@@ -161,7 +161,7 @@ class Pricing:
 
     def _spell(self, line: Line) -> str:
         many = f"{figure(line.quantity, self._judge.language)} × " if line.quantity != 1 else ""
-        return f"{line.description} {many}{money(line.price, self._currency or 'IDR', self._judge.language)}".strip()
+        return f"{line.description} {many}{money(line.price, self._currency or 'IDR')}".strip()
 
 
 def subtotal(line: Line) -> Decimal:

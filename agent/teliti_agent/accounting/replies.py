@@ -105,7 +105,7 @@ def _figures(document: Document) -> dict[str, float] | None:
 
 
 def _amounts(result: Document | Ppn, currency: str, language: Language) -> str:
-    base, ppn, total = (money(amount, currency, language) for amount in (result.base, result.ppn, result.total))
+    base, ppn, total = (money(amount, currency) for amount in (result.base, result.ppn, result.total))
     return say(
         language,
         f"PPN is {ppn} on a price of {base}, for a total of {total}.",
@@ -117,10 +117,10 @@ def _rate(result: Ppn, language: Language) -> str:
     day, rate = spell_date(result.date, language), figure(result.rate, language)
     on = say(language, "the price", "harga")
     if result.dpp != result.base:
-        on = f"DPP nilai lain {money(result.dpp, 'IDR', language)}"
+        on = f"DPP nilai lain {money(result.dpp, 'IDR')}"
     text = say(language, f"The rate on {day} is {rate}% of {on}.", f"Tarif pada {day} adalah {rate}% dari {on}.")
     if result.whole_ppn != result.ppn:
-        whole = money(result.whole_ppn, "IDR", language)
+        whole = money(result.whole_ppn, "IDR")
         text += say(language, f" In whole rupiah, PPN is {whole}.", f" Dalam rupiah penuh, PPN-nya {whole}.")
     return text
 
@@ -128,7 +128,7 @@ def _rate(result: Ppn, language: Language) -> str:
 def _journal(document: Document, language: Language) -> str:
     return "\n".join(
         f"{'Debit' if line.debit else say(language, 'Credit', 'Kredit')} {line.account} {line.account_name}:"
-        f" {money(line.debit or line.credit, document.company_currency, language)}"
+        f" {money(line.debit or line.credit, document.company_currency)}"
         for line in document.lines
     )
 

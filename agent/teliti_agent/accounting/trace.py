@@ -29,6 +29,6 @@ def untraced(calls: Sequence[Call], said: Sequence[str], language: Language) -> 
             amounts = (abs(amount) for line in lines for amount in (line.price, line.quantity, line.discount))
             strangers = [amount for amount in amounts if amount not in known]
         for amount in strangers:
-            spelt = money(amount, "IDR", language)
+            spelt = money(amount, "IDR")
             message = say(language, f"{spelt} is not in the request.", f"{spelt} tidak ada di permintaan.")
             yield LedgerFinding("request", "amount-not-asked", "error", call.tool, 0, message, found=amount)

@@ -80,9 +80,9 @@ def test_currencies():
 
 
 @SEEDED
-@given(st.decimals(1, 10**12, places=2), st.sampled_from(["id", "en"]), st.sampled_from(["id", "en"]))
-def test_an_amount_that_was_written_reads_back_in_either_language(amount, written, read):
-    assert parse_amount(money(amount, "IDR", written), read) == amount
+@given(st.decimals(1, 10**12, places=2), st.sampled_from(["IDR", "USD"]), st.sampled_from(["id", "en"]))
+def test_an_amount_that_was_written_reads_back_in_either_language(amount, currency, language):
+    assert parse_amount(money(amount, currency), language) == amount
 
 
 @SEEDED
