@@ -95,6 +95,7 @@ def test_a_question_is_answered_by_a_click_and_the_link_keeps_the_conversation(v
     run.locator(".o_teliti_question").get_by_role("button", name="PT Cahaya Barat").click()
 
     expect(run.locator("[data-name=total] td")).to_have_text("Rp 5,550,000.00")
+    expect(run.locator(".o_teliti_reply")).to_contain_text("PT Cahaya Barat")
     assert books.rpc("account.move", "search_count", [("partner_id", "=", wanted)]) == 1
     run.locator(".o_teliti_document a").click()
     clerk.launcher.click()

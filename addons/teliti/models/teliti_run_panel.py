@@ -1,5 +1,6 @@
 """What the assistant's panel reads."""
 
+from itertools import pairwise
 from typing import Any
 
 from odoo import api, models
@@ -43,11 +44,19 @@ class TelitiRun(models.Model):
             "currency": self.currency or self.company_id.currency_id.name,
             "assumptions": self.assumptions or [],
             "checks": self.checks or [],
+            "exchanges": self._exchanges(),
             "documents": self._documents_for_panel(),
             "move_ids": self.move_ids.ids,
             "steps": self.event_ids.read(["kind", "name", "status", "undone"]),
             "pending_approvals": [{"id": one.id, "note": one._missing_approver_note().strip()} for one in pending],
         }
+
+    def _exchanges(self) -> list[dict[str, str]]:
+        """The questions that the user has answered, in order."""
+        said = self.event_ids.filtered(lambda event: event.kind in ("question", "answer"))
+        return [
+            {"question": one.detail, "answer": then.detail} for one, then in pairwise(said) if then.kind == "answer"
+        ]
 
     def _documents_for_panel(self) -> list[dict[str, Any]]:
         """A document may since have been posted, deleted or put out of the user's reach."""

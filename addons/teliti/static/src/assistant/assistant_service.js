@@ -39,7 +39,7 @@ export class Assistant {
         return this.conversations[key];
     }
 
-    /** A run that no conversation knows yet may come from the Confirm button or another tab, so those on screen look. */
+    /** A run may also come from the Confirm button or another tab, so a conversation on screen always looks. */
     onRunChanged(id) {
         for (const conversation of Object.values(this.conversations)) {
             if (conversation.viewers || conversation.runs.some((run) => run.id === id)) {

@@ -22,7 +22,8 @@ export class Document extends Component {
 
     get summary() {
         const { partner, date, total, currency } = this.props.document;
-        return [partner, date && formatDate(deserializeDate(date)), money(total, currency)].filter(Boolean).join(" · ");
+        const day = date && formatDate(deserializeDate(date));
+        return [partner, day, money(total, currency)].filter(Boolean).join(" · ");
     }
 
     amount(value) {

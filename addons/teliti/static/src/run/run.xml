@@ -5,6 +5,10 @@
         <article class="o_teliti_run d-flex flex-column gap-3 py-3" t-att-data-state="run.state">
             <div t-if="run.elsewhere" class="align-self-end mw-100 mb-n2 small text-muted text-truncate" t-esc="askedFrom"/>
             <div class="o_teliti_request o_teliti_text align-self-end ms-5 px-3 py-2 rounded-3 bg-200" t-esc="request"/>
+            <t t-foreach="run.exchanges" t-as="exchange" t-key="exchange_index">
+                <div class="o_teliti_text" t-att-lang="run.language" t-esc="exchange.question"/>
+                <div class="o_teliti_reply o_teliti_text align-self-end ms-5 px-3 py-2 rounded-3 bg-200" t-esc="exchange.answer"/>
+            </t>
             <Steps run="run" isWorking="isWorking"/>
             <Question t-if="run.state === 'needs_input' and run.question" t-key="run.question.text" run="run" isLast="props.isLast"/>
             <div t-elif="setback" class="alert m-0 px-3 py-2" t-att-class="setback.alert">

@@ -1,7 +1,12 @@
 import { Component, useState } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
 
-const ICONS = { ok: "fa-check text-success", stopped: "fa-hand-paper-o text-warning", undone: "fa-undo" };
+const ICONS = {
+    ok: "fa-check text-success",
+    stopped: "fa-hand-paper-o text-warning",
+    skipped: "fa-minus",
+    undone: "fa-undo",
+};
 
 export class Step extends Component {
     static template = "teliti.Step";

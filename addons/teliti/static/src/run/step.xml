@@ -7,6 +7,7 @@
                 <i class="fa fa-fw me-1" t-att-class="icon" aria-hidden="true"/>
                 <t t-esc="step.words"/>
                 <span t-if="step.ending === 'stopped'" class="ms-1">(stopped)</span>
+                <span t-elif="step.ending === 'skipped'" class="ms-1">(skipped)</span>
                 <span t-elif="step.ending === 'undone'" class="ms-1">(undone)</span>
             </summary>
             <div t-if="state.detail" class="o_teliti_detail o_teliti_text font-monospace smaller bg-100 rounded p-2 mt-1 overflow-auto" tabindex="0" t-esc="state.detail"/>

@@ -50,6 +50,9 @@ function words({ kind, name, status }) {
     if (kind === "approval") {
         return APPROVALS[name];
     }
+    if (kind === "recall" && name === "model") {
+        return _t("Consult the language model");
+    }
     return kind === "rule" && status === "ok" ? undefined : KINDS[kind];
 }
 
@@ -60,8 +63,8 @@ function onlyAsked(line, previous) {
 
 /** Pausing for a question is no failure, and a look-up leaves nothing to undo. */
 function ending({ kind, name, status, undone }, next) {
-    if (status === "stopped" && next?.kind !== "question") {
-        return "stopped";
+    if (status === "skipped" || (status === "stopped" && next?.kind !== "question")) {
+        return status;
     }
     return undone && kind === "tool" && !READS_ONLY.test(name) ? "undone" : "ok";
 }
