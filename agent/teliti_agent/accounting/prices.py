@@ -74,7 +74,7 @@ class Pricing:
 
     def _items(self, prices: Sequence[Number]) -> list[str]:
         spans = self._marks.spans("item")
-        if len(spans) == len(prices):
+        if prices and len(spans) == len(prices):
             return [span.text[:500] for span in spans]
         items: list[list[str]] = [[] for _ in prices] or [[]]
         for span in spans:

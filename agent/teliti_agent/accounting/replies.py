@@ -1,6 +1,7 @@
 """The answer to a run, in the request's language. Every figure in it is a tool's."""
 
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -99,7 +100,9 @@ def _figures(document: Document) -> dict[str, float] | None:
     if document.kind == "entry":
         return None
     figures = {"base": document.base, "ppn": document.ppn, "total": document.total}
-    if document.date and abs(document.base * (rate := rate_on(document.date)).effective / 100 - document.ppn) <= 1:
+    # Odoo dates a draft that has no date on the day that it is posted.
+    rate = rate_on(document.date or date.today())
+    if abs(document.base * rate.effective / 100 - document.ppn) <= 1:
         figures |= {"dpp": (document.base * rate.twelfths / 12).quantize(Decimal("0.01")), "rate": rate.percent}
     return {name: float(value) for name, value in figures.items()}
 

@@ -274,3 +274,15 @@ def test_a_thin_margin_is_a_question(ask, words, doubt):
 def test_an_amount_that_nobody_said_fails_the_trace():
     call = Call("create_bill", {"lines": [Line(price=2_000_000, quantity=3), Line(price=750)]})
     assert [finding.found for finding in untraced([call], ["3 sak", "2jt"], "id")] == [Decimal(750)]
+
+
+def test_a_request_with_neither_item_nor_amount_goes_on_after_the_answer(ask):
+    document = booked(ask("@invoice buat invoice untuk [PT Angsa|partner]", "2jt"))
+    assert (document.base, document.ppn) == (2_000_000, 220_000)
+
+
+def test_a_draft_without_a_date_shows_its_dpp(ask):
+    run = ask(
+        "@show ppn [invoice ini|this]", documents=[{"id": 1, "base": 1200, "tax": 132, "day": None}], document_id=1
+    )
+    assert (run.reply.figures["dpp"], run.reply.figures["rate"]) == (1100, 12)
