@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from teliti_agent.coding.recall import BANK, load_tagger
+from teliti_agent.accounting import recall as accounting
+from teliti_agent.coding import recall as coding
+from teliti_agent.coding.recall import load_tagger
 from teliti_agent.memory.encoder import load_encoder
 from teliti_agent.memory.markup import Mark, parse_example, read_bank
 from teliti_agent.memory.tagger import digest
@@ -18,23 +20,24 @@ def test_markup():
     assert example.marks == (Mark(2, 5, "f", "link:res.users"), Mark(6, 7, "req>"))
 
 
-def test_the_taggers_learnt_from_this_bank():
-    assert [member.bank for member in load_tagger().members] == [digest(BANK)] * 2, "Run scripts/train coding."
+@pytest.mark.parametrize("job", [coding, accounting])
+def test_the_taggers_learnt_from_this_bank(job):
+    assert [member.bank for member in job.load_tagger().members] == [digest(job.BANK)] * 2, "Run scripts/train."
 
 
-def test_no_mark_in_the_bank_is_broken():
-    assert [e.text for e in read_bank(*BANK.glob("*.txt")) if re.search(r"\|[a-z]+>?(:[\w.:]+)?\]", e.text)] == []
+@pytest.mark.parametrize("job", [coding, accounting])
+def test_no_mark_in_the_bank_is_broken(job):
+    assert [e.text for e in read_bank(*job.BANK.glob("*.txt")) if re.search(r"\|[a-z]+>?(:[\w.:]+)?\]", e.text)] == []
 
 
-def test_no_evaluation_case_is_in_the_bank():
+@pytest.mark.parametrize(("job", "cases"), [(coding, "modules*.jsonl"), (accounting, "ledger*.jsonl")])
+def test_no_evaluation_case_is_in_the_bank(job, cases):
     def runs(text):
         words = re.findall(r"\w+", text.casefold())
-        return {tuple(words[i : i + 12]) for i in range(len(words) - 11)}
+        return {tuple(words[i : i + 12]) for i in range(max(1, len(words) - 11))}
 
-    known = set().union(*(runs(example.text) for example in read_bank(*BANK.glob("*.txt"))))
-    texts = [
-        json.loads(line)["text"] for file in CASES.glob("modules*.jsonl") for line in file.read_text().splitlines()
-    ]
+    known = set().union(*(runs(example.text) for example in read_bank(*job.BANK.glob("*.txt"))))
+    texts = [json.loads(line)["text"] for file in CASES.glob(cases) for line in file.read_text().splitlines()]
     assert len(texts) > 100
     assert [text for text in texts if runs(text) & known] == []
 
