@@ -9,6 +9,8 @@ from teliti_agent.memory.tagger import allowed_moves
 from teliti_agent.memory.words import SHAPES
 
 LAYERS, RANK, HIDDEN = 8, 8, 96
+# Where the CPU has no instructions for bfloat16, it is five times slower than float32.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 DENSE = (
     "attention.self.query",
     "attention.self.key",
@@ -35,7 +37,7 @@ class Network(nn.Module):
 
     def forward(self, embedded: Tensor, real: Tensor, pooling: Tensor, shapes: Tensor, mirror: Tensor) -> Tensor:
         """`pooling` averages tokens into words, and `mirror` reverses each request but not its padding."""
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == PRECISION):
             states = self._encode(self._drop(embedded, 0.1), real)
         words = self._drop(pooling @ states.float(), 0.15)
         inputs = torch.cat([words, shapes], dim=-1)
@@ -81,8 +83,8 @@ class Network(nn.Module):
 
     def _dense(self, x: Tensor, name: str) -> Tensor:
         down, up = (self.changes[f"{name}.{part}".replace(".", "/")] for part in ("down", "up"))
-        weight, bias = (self._weight(f"{name}.{part}", torch.bfloat16) for part in ("weight", "bias"))
-        x = x.bfloat16()
+        weight, bias = (self._weight(f"{name}.{part}", PRECISION) for part in ("weight", "bias"))
+        x = x.to(PRECISION)
         return torch.addmm(functional.linear(x, weight, bias).flatten(0, 1), x.flatten(0, 1) @ down, up).view(
             *x.shape[:2], -1
         )

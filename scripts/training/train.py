@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 import numpy as np
 import torch
+from muon import Muon
 from network import LAYERS, Network
 from safetensors.torch import save_file
 from torch import Tensor
@@ -95,9 +96,7 @@ def train(target: Path, seed: int, epochs: int) -> None:
     network = Network(encoder, sizes)
     inner = {p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "moves"))}
     optimisers = [
-        torch.optim.Muon(
-            [p for p in network.parameters() if p in inner], RATE, 0.02, 0.9, adjust_lr_fn="match_rms_adamw"
-        ),
+        Muon([p for p in network.parameters() if p in inner], RATE),
         torch.optim.AdamW([p for p in network.parameters() if p not in inner], 1.5 * RATE, (0.9, 0.98), fused=True),
     ]
     steps = epochs * -(-len(examples) // BATCH)
