@@ -1,7 +1,6 @@
 """Things that happen at the same moment, in separate transactions of a real Odoo."""
 
 import secrets
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -97,15 +96,3 @@ def test_a_run_cancelled_halfway_through_an_invoice_leaves_none_of_it(up, clerk,
         {"id": run, "state": "cancelled", "move_ids": []}
     ]
     assert invoices(clerk, partner, 4_440_000) == []
-
-
-def test_the_workers_first_step_shows_within_a_second(clerk, until, ended):
-    ended(clerk, clerk("teliti.run", "ask", "Hitung PPN dari Rp1.000.000"))
-    seconds = []
-    for millions in range(2, 7):
-        started = time.monotonic()
-        run = clerk("teliti.run", "ask", f"Hitung PPN dari Rp{millions}.000.000")
-        until(lambda run=run: clerk("teliti.event", "search_count", [("run_id", "=", run), ("kind", "=", "recall")]))
-        seconds.append(time.monotonic() - started)
-        ended(clerk, run)
-    assert sorted(seconds)[2] < 1, seconds

@@ -5,20 +5,24 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
+from weakref import WeakSet
 
 from odoo import models
 from odoo.exceptions import AccessError, ConcurrencyError, UserError
 from psycopg2.errors import UniqueViolation
 
 LONGEST_KEY = 200
+# Odoo tries a request again on the same cursor, after a pause in which the winner's run may have ended.
+_overtaken: WeakSet[object] = WeakSet()
 
 
 @contextmanager
-def _first_of_its_kind() -> Iterator[None]:
+def first_of_its_kind(cursor: object) -> Iterator[None]:
     """Of two equal requests at the same moment, Odoo tries the loser again, and it then finds the winner's run."""
     try:
         yield
     except UniqueViolation as error:
+        _overtaken.add(cursor)
         raise ConcurrencyError("The same request has just been made.") from error
 
 
@@ -49,7 +53,9 @@ class TelitiRun(models.Model):
 
     def _unfinished_twin(self, values: dict[str, Any], conversation: models.Model) -> Self:
         same = [(name, "=", values.get(name, False)) for name in ("text", "res_model", "company_id")]
-        domain = [("user_id", "=", self.env.uid), ("state", "in", ("queued", "running", "needs_approval")), *same]
+        domain = [("user_id", "=", self.env.uid), *same]
+        if self.env.cr not in _overtaken:
+            domain.append(("state", "in", ("queued", "running", "needs_approval")))
         if values.get("res_id"):
             domain.append(("res_id", "=", values["res_id"]))
         if conversation:
@@ -65,7 +71,7 @@ class TelitiRun(models.Model):
         request = json.dumps([values["text"], place, conversation.id])
         owner = {"user_id": self.env.uid}
         conversation = conversation or conversation._enter(owner | place)
-        with _first_of_its_kind():
+        with first_of_its_kind(self.env.cr):
             run = self._enter(
                 values
                 | owner
@@ -79,7 +85,7 @@ class TelitiRun(models.Model):
         return run
 
     def _log_input(self, kind: str, text: str, key: str | None) -> None:
-        with _first_of_its_kind():
+        with first_of_its_kind(self.env.cr):
             self._log(kind, text, key=key.strip() if key else False)
 
     def _caller_lang(self) -> str:

@@ -1,5 +1,6 @@
 """`teliti up`: PostgreSQL, the model and Odoo with the addon, until it is stopped."""
 
+import signal
 from contextlib import suppress
 
 import click
@@ -16,6 +17,8 @@ from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
 @click.option("--workers", type=click.IntRange(0, 16), default=0, help="Odoo's worker processes. 0 is threaded.")
 def up(temporary: bool, port: int, database: str, admin_password: str | None, model: str | None, workers: int) -> None:
     """Run the accounting assistant on loopback, for an Indonesian company, until Ctrl-C or SIGTERM."""
+    # A shell script's background job starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     settings = Settings(database, port, admin_password, model, workers, temporary)
     with run_assistant(settings) as assistant, suppress(KeyboardInterrupt):
         _announce(assistant)
