@@ -17,6 +17,8 @@ class Fault:
     severity: Severity = "error"
     expected: Decimal | None = None
     found: Decimal | None = None
+    currency: str = ""
+    """The code of the amounts' currency. Without one, the company's."""
 
 
 Faults = Sequence[Fault] | None
@@ -44,6 +46,7 @@ def amount_differs(
         line,
         expected=expected,
         found=found,
+        currency=currency.code,
     )
 
 

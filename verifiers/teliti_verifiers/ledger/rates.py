@@ -6,6 +6,8 @@ from decimal import Decimal
 
 # PER-11/PJ/2025 rounds half up to whole rupiah. The rules before it dropped the fraction.
 HALF_UP_FROM = datetime.date(2025, 5, 22)
+# PMK 131/2024 parted ordinary from luxury goods.
+NILAI_LAIN_FROM = datetime.date(2025, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ _TEN, _ELEVEN, _TWELVE, _NILAI_LAIN = Rate(Decimal(10)), Rate(Decimal(11)), Rate
 PERIODS = (
     Period(datetime.date.min, _TEN, _TEN, _TEN),
     Period(datetime.date(2022, 4, 1), _ELEVEN, _ELEVEN, _ELEVEN),
-    Period(datetime.date(2025, 1, 1), _NILAI_LAIN, _TWELVE, _NILAI_LAIN),
+    Period(NILAI_LAIN_FROM, _NILAI_LAIN, _TWELVE, _NILAI_LAIN),
     Period(datetime.date(2025, 2, 1), _NILAI_LAIN, _TWELVE, _TWELVE),
 )
 

@@ -43,11 +43,12 @@ class Tax:
     """None where the tax is not a percentage of its base."""
     sale: bool = True
     ppn: bool = False
-    luxury: bool = False
-    """Whether it may carry the rate for luxury goods."""
+    luxury: bool | None = False
+    """Whether it is for luxury goods. None where the chart does not say."""
     shares: tuple[Decimal, ...] = (Decimal(1),)
     """The parts that it is booked in. A Pemungut tax has 1 and -1."""
     on_payment: bool = False
+    ppnbm: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ class StoredLine:
     """The tax that this line books, and its `share` of it."""
     share: Decimal = Decimal(1)
     plug: bool = False
+    foreign: str = ""
+    """The code of the line's currency, where that is not the company's."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,10 @@ class Entry:
     exchange_rate: Decimal = Decimal(1)
     """The price of one unit of `currency`."""
     awaiting_approval: bool = False
+    signed_total: Decimal | None = None
+    """The total that reports show: in the company's currency, and negative for money going out."""
+    transaction_code: str = ""
+    """e-Faktur's, where that is installed."""
 
     @property
     def is_invoice(self) -> bool:
@@ -105,6 +112,10 @@ class Entry:
     @property
     def is_foreign(self) -> bool:
         return self.currency != self.company_currency
+
+    @property
+    def tax_date(self) -> datetime.date:
+        return self.invoice_date or self.date
 
     @property
     def sign(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
 
 from teliti_verifiers.ledger.faults import Fault, Faults, amount_differs
-from teliti_verifiers.ledger.rates import PERIODS, period_of, rate_on
+from teliti_verifiers.ledger.rates import PERIODS, Period, period_of, rate_on
 from teliti_verifiers.ledger.stored import ZERO, Entry, StoredLine, Tax
 
 TOLERANCE = Decimal(1)
@@ -16,7 +16,18 @@ TRANSITION = (datetime.date(2025, 1, 1), datetime.date(2025, 3, 31))
 
 
 def check_tax(entry: Entry) -> Faults:
-    taxes = dict.fromkeys(tax for line in entry.lines for tax in (*line.taxes, line.tax) if tax)
+    return _check(entry, _taxes(entry))
+
+
+def check_ppn(entry: Entry) -> Faults:
+    return _check(entry, [tax for tax in _taxes(entry) if tax.ppn])
+
+
+def _taxes(entry: Entry) -> list[Tax]:
+    return list(dict.fromkeys(tax for line in entry.lines for tax in (*line.taxes, line.tax) if tax))
+
+
+def _check(entry: Entry, taxes: list[Tax]) -> Faults:
     percentages = {tax: tax.percent for tax in taxes if tax.percent is not None}
     if not percentages:
         return None
@@ -58,10 +69,13 @@ def _amount(entry: Entry, tax: Tax, percent: Decimal) -> Iterator[Fault]:
 
 
 def _rate(entry: Entry, tax: Tax, percent: Decimal) -> Iterator[Fault]:
-    date = entry.invoice_date or entry.date
-    if not tax.ppn or percent < LOWEST_GENERAL_RATE or percent in _lawful_rates(entry, tax, date):
+    date = entry.tax_date
+    # A credit note or a journal entry may correct an earlier sale, at the rate of that time.
+    corrects = entry.type.endswith("_refund") or not entry.is_invoice
+    periods = [period for period in PERIODS if period.start <= date] if corrects else [period_of(date)]
+    if any(is_lawful(tax, period) for period in periods):
         return
-    lawful = rate_on(date, tax.luxury).effective
+    lawful = rate_on(date, bool(tax.luxury)).effective
     base = abs(sum((line.balance for line in _bases(entry, tax)), ZERO))
     expected, found = ((base * p / 100).quantize(entry.company_currency.unit, ROUND_HALF_UP) for p in (lawful, percent))
     amounts = amount_differs("", ("PPN", "PPN"), expected, found, entry.company_currency)
@@ -76,12 +90,9 @@ def _rate(entry: Entry, tax: Tax, percent: Decimal) -> Iterator[Fault]:
     )
 
 
-def _lawful_rates(entry: Entry, tax: Tax, date: datetime.date) -> set[Decimal]:
-    """A credit note or a journal entry may correct an earlier sale, at the rate of that time."""
-    corrects = entry.type.endswith("_refund") or not entry.is_invoice
-    periods = [period for period in PERIODS if period.start <= date] if corrects else [period_of(date)]
-    return {
-        rate.effective
-        for period in periods
-        for rate in ((period.luxury, period.luxury_to_end_consumer) if tax.luxury else (period.ordinary,))
-    }
+def is_lawful(tax: Tax, period: Period) -> bool:
+    if not tax.ppn or tax.percent is None or tax.percent < LOWEST_GENERAL_RATE:
+        return True
+    ordinary, luxury = [period.ordinary], [period.luxury, period.luxury_to_end_consumer]
+    rates = {False: ordinary, True: luxury, None: ordinary + luxury}[tax.luxury]
+    return any(rate.effective == tax.percent for rate in rates)
