@@ -28,5 +28,9 @@ def detect(text: str) -> Language:
     return "id" if indonesian > sum(word in _ENGLISH for word in words) else "en"
 
 
+def language_of(locale: str | None) -> Language:
+    return "id" if locale == "id_ID" else "en"
+
+
 def say(language: Language, english: str, indonesian: str) -> str:
     return indonesian if language == "id" else english

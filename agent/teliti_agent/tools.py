@@ -29,6 +29,7 @@ class Tool:
         self.description = inspect.getdoc(function) or ""
         self._function = function
         hints = get_type_hints(function, include_extras=True)
+        self.returns: object = hints.get("return", Any)
         parameters: dict[str, Any] = {
             name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
             for name, parameter in inspect.signature(function).parameters.items()

@@ -49,7 +49,7 @@ _PARTIAL_DATES = (
 _ANY_FULL_DATE = [re.compile(rf"(?<![\w/.-]){pattern}(?![\w/-])", re.IGNORECASE) for pattern in _FULL_DATES]
 _LEAD_IN = r"^(?:(?:pada|per|tanggal|tgl|tertanggal|on|dated|in|the(?! day)|masa|hari(?! ini))\b\.?:? ?)+"
 _EDGE = r"(?:(akhir|end of|last day of)|awal|start of|first of) (.+)|(month[- ]end)"
-_SPAN = rf"(?P<count>\d{{1,3}}|{IN_WORDS}|se|a) ?(?P<unit>hari|hr|days?|minggu|weeks?|bulan|bln|months?)\b"
+SPAN = rf"(?P<count>\d{{1,3}}|{IN_WORDS}|se|a) ?(?P<unit>hari|hr|days?|minggu|weeks?|bulan|bln|months?)\b"
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,8 @@ def parse_period(text: str, today: date) -> Period | None:
         words = {"bulan": "bulan ini", "month": "this month", None: "this month"}.get(edge[2], edge[2])
         whole = parse_period(words, today)
         return whole and _day(whole.last if edge[1] or edge[3] else whole.first)
-    if ago := re.fullmatch(rf"{_SPAN} (?:yang |yg )?(?:lalu|ago)", text):
-        return _day(_shifted(today, ago, -1))
+    if ago := re.fullmatch(rf"{SPAN} (?:yang |yg )?(?:lalu|ago)", text):
+        return _day(shifted(today, ago, -1))
     # "Minggu lalu" is last week, not last Sunday.
     past = re.fullmatch(r"last (\w+)|(?!minggu)(\w+) (?:lalu|kemarin)", text)
     if past and (name := past[1] or past[2]) in WEEKDAYS:
@@ -95,8 +95,8 @@ def parse_due(text: str, start: date, today: date) -> date | None:
     text = " ".join(text.casefold().split())
     if net := re.fullmatch(r"(?:net|n/|top) ?(\d{1,3})|(\d{1,3})d", text):
         return start + timedelta(int(net[1] or net[2]))
-    if term := re.fullmatch(rf"(?:net |in |within |dalam |tempo )?{_SPAN}(?: lagi| ke ?depan)?", text):
-        return _shifted(start, term, 1)
+    if term := re.fullmatch(rf"(?:net |in |within |dalam |tempo )?{SPAN}(?: lagi| ke ?depan)?", text):
+        return shifted(start, term, 1)
     if text in ("minggu depan", "next week"):
         return today + timedelta(7)
     # Seen from half a year on, a day without its year falls after the start.
@@ -107,7 +107,11 @@ def parse_due(text: str, start: date, today: date) -> date | None:
 
 
 def spell_date(day: date, language: Language) -> str:
-    return f"{day.day} {say(language, _ENGLISH, _INDONESIAN).split()[day.month - 1]} {day.year}"
+    return f"{day.day} {spell_month(day, language)}"
+
+
+def spell_month(day: date, language: Language) -> str:
+    return f"{say(language, _ENGLISH, _INDONESIAN).split()[day.month - 1]} {day.year}"
 
 
 def _period(parts: dict[str, str | None], today: date) -> Period | None:
@@ -122,7 +126,7 @@ def _period(parts: dict[str, str | None], today: date) -> Period | None:
     if re.search("tahun|thn|year", relative):
         year = today.year + step
     elif not month and not year:
-        anchor = _months_on(today.replace(day=1), step)
+        anchor = months_on(today.replace(day=1), step)
         year, month = anchor.year, anchor.month
     elif not year:
         ahead = (date(today.year, month, day or 1) - today).days
@@ -136,15 +140,15 @@ def _period(parts: dict[str, str | None], today: date) -> Period | None:
     return Period(date(year, month or 1, 1), date(year, month or 12, monthrange(year, month or 12)[1]))
 
 
-def _shifted(start: date, span: re.Match[str], direction: int) -> date:
+def shifted(start: date, span: re.Match[str], direction: int) -> date:
     count = span["count"]
     steps = direction * (int(count) if count.isdigit() else 1 if count in ("se", "a") else int(from_words(count)))
     if span["unit"].startswith(("b", "month")):
-        return _months_on(start, steps)
+        return months_on(start, steps)
     return start + timedelta(steps * (7 if span["unit"].startswith(("minggu", "week")) else 1))
 
 
-def _months_on(start: date, months: int) -> date:
+def months_on(start: date, months: int) -> date:
     year, month = divmod(start.year * 12 + start.month - 1 + months, 12)
     return date(year, month + 1, min(start.day, monthrange(year, month + 1)[1]))
 

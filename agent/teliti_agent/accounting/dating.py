@@ -1,4 +1,4 @@
-"""Which of a request's dates is the document's, and which its due date."""
+"""Which of a request's dates is the document's, which its due date, and what period it names."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from datetime import date
 from teliti_agent.accounting.dates import Period, find_dates, parse_due, parse_period, spell_date
 from teliti_agent.accounting.doubts import SURE, insist
 from teliti_agent.accounting.marks import POSSIBLE, UNUSED, Marks
+from teliti_agent.accounting.periods import parse_span
 from teliti_verifiers.ledger.rates import rate_on
 
 _PAST_YEAR = re.compile(r"(?<![\w/.,-])(?:199\d|20[01]\d|202[0-4])(?![\w/-]|[.,]\d)")
@@ -36,6 +37,20 @@ def rate_date(marks: Marks, today: date) -> date | None:
         question = f"Should the rate of {year[0]} apply?", f"Apakah tarif tahun {year[0]} yang dipakai?"
         texts = [year[0]] if marks.judge.confirm(*question) else []
     return _one(marks, texts, today, whole_day=False)
+
+
+def audit_period(marks: Marks, today: date) -> Period | None:
+    """None for all entries."""
+    spans = marks.tagging.runs("date", (marks.tagging.odds("date", "due") > POSSIBLE).tolist())
+    if not spans:
+        return None
+    words = marks.text[marks.bounds(spans[0])[0] : marks.bounds(spans[-1])[1]]
+    return parse_span(words, today) or insist(
+        marks.judge,
+        f"What period is “{words}”? Type a month and year, or two dates such as 1/3/2026 to 15/3/2026.",
+        f"“{words}” itu periode apa? Ketik bulan dan tahun, atau dua tanggal seperti 1/3/2026 sampai 15/3/2026.",
+        lambda text: parse_span(text, today),
+    )
 
 
 def _dates(marks: Marks, roles: dict[str, str]) -> Iterator[tuple[str, str]]:

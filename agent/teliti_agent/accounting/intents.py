@@ -18,12 +18,13 @@ INTENTS = {
     "post": ("Post an existing document", "Posting dokumen yang sudah ada"),
     "partner": ("Look up a contact", "Cari kontak"),
     "account": ("Look up an account", "Cari akun"),
+    "audit": ("Audit the books", "Audit pembukuan"),
 }
 WRITES = ("invoice", "bill", "journal", "post")
 DECLINED = "declined"
 _CAN_DO = (
-    "I can work out PPN, find a contact, account or document, create an invoice, bill or journal entry, and post it.",
-    "Saya bisa menghitung PPN, mencari data, serta membuat dan memposting invoice, tagihan atau jurnal.",
+    "I can work out PPN, look things up, create and post an invoice, bill or journal entry, and audit the books.",
+    "Saya bisa menghitung PPN, mencari data, membuat dan memposting invoice, tagihan atau jurnal, dan mengaudit.",
 )
 REFUSALS = {
     "delete": (

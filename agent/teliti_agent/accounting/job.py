@@ -26,7 +26,7 @@ from teliti_verifiers.findings import Finding
 from teliti_verifiers.ledger.outcome import Check, LedgerFinding
 
 
-class _LedgerJob(ABC):
+class LedgerJob(ABC):
     def __init__(self, books: Books, language: Language) -> None:
         self._books, self._language = books, language
         self.tools, self.rules = books.tools, books.rules
@@ -99,7 +99,7 @@ def _next(plan: Plan, result: object) -> Call | None:
         return None
 
 
-class CallJob(_LedgerJob):
+class CallJob(LedgerJob):
     def __init__(self, call: Call, books: Books, language: Language) -> None:
         super().__init__(books, language)
         self._call = call
@@ -114,7 +114,7 @@ class CallJob(_LedgerJob):
         return in_order(self._call)
 
 
-class RequestJob(_LedgerJob):
+class RequestJob(LedgerJob):
     def __init__(self, request: Request, books: Books, judge: Judge) -> None:
         super().__init__(books, judge.language)
         self._request, self._judge = request, judge

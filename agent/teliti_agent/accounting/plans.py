@@ -10,7 +10,7 @@ from functools import partial
 from teliti_agent.accounting import lookups
 from teliti_agent.accounting.amounts import money
 from teliti_agent.accounting.books import Request
-from teliti_agent.accounting.dating import document_dates, rate_date
+from teliti_agent.accounting.dating import audit_period, document_dates, rate_date
 from teliti_agent.accounting.doubts import ask_amount, go_on, insist
 from teliti_agent.accounting.entries import read_legs
 from teliti_agent.accounting.intents import asks_to_post, name_the_rest, read_intent
@@ -151,6 +151,11 @@ def _look_up(kind: str, tag: str, marks: Marks, request: Request) -> Plan:
     return in_order(*(Call(f"find_{kind}", {"name": name[:200]}) for name in named))
 
 
+def _audit(marks: Marks, request: Request) -> Plan:
+    period = audit_period(marks, request.today)
+    return in_order(Call("audit_books", {"period": period and f"{period.first} to {period.last}"}))
+
+
 PLANS: dict[str, Callable[[Marks, Request], Plan]] = {
     "ppn": _ppn,
     "calc": _sum,
@@ -161,4 +166,5 @@ PLANS: dict[str, Callable[[Marks, Request], Plan]] = {
     "post": _post,
     "partner": partial(_look_up, "partner", "partner"),
     "account": partial(_look_up, "account", "acct"),
+    "audit": _audit,
 }

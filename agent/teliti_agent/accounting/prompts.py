@@ -17,6 +17,7 @@ INTENT_WORDS = {
     "post": "post",
     "partner": "contact",
     "account": "account",
+    "audit": "review",
 }
 _INTENTS = (
     ("tagihkan sewa tenda 2jt ke CV Kenanga", "sale"),
@@ -32,6 +33,7 @@ _INTENTS = (
     ("480rb dibagi 6", "arithmetic"),
     ("is this one confirmed yet?", "show"),
     ("ada pelanggan bernama Kenanga?", "contact"),
+    ("periksa semua jurnal bulan Mei", "review"),
     ("cuaca hari ini gimana", NONE),
     ("harga 800rb pajaknya jadi berapa", "tax"),
 )
@@ -41,7 +43,8 @@ def intent(text: str) -> Prompt:
     instruction = (
         "An accountant types a request in Indonesian or English. Say what it asks for: tax (work out VAT on an amount),"
         " arithmetic, sale (invoice a customer), purchase (record a vendor's bill), entry (a journal entry), show (an"
-        f" existing document), post (an existing document), contact, account (look one up), or {NONE}."
+        " existing document), post (an existing document), contact, account (look one up), review (audit the books),"
+        f" or {NONE}."
     )
     return Prompt(instruction, _INTENTS, text[:LONGEST], (*INTENT_WORDS.values(), NONE))
 

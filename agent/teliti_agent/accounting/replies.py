@@ -11,6 +11,7 @@ from teliti_agent.accounting.amounts import figure, money
 from teliti_agent.accounting.books import Reply
 from teliti_agent.accounting.dates import spell_date
 from teliti_agent.accounting.records import Document, Matches, Ppn
+from teliti_agent.accounting.reports import Report
 from teliti_agent.controller import Result
 from teliti_agent.language import Language, say
 from teliti_agent.tools import Call
@@ -65,6 +66,8 @@ def finished(done: Done, checks: Sequence[Check], assumptions: Sequence[str], la
         figures = {name: float(getattr(result, name)) for name in ("base", "dpp", "rate", "ppn", "total")}
     elif isinstance(result, Matches):
         text = "\n".join(_matches(str(each.arguments["name"]), found, language) for each, found in done)
+    elif isinstance(result, Report):
+        text = result.summary
     elif call.tool == "calculate":
         typed = str(call.arguments["expression"])
         text = f"{say(language, typed, typed.replace('.', ','))} = {figure(result, language)}"
