@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
-from odoo import models
+from odoo import api, models
 from odoo.tools.translate import get_translation
 
 from teliti_verifiers.ledger.stored import Account, Currency, Entry, Partner, StoredLine, Tax
@@ -28,12 +28,27 @@ def booked_lines(move: models.Model) -> models.Model:
     )
 
 
+def read_currency(currency: models.Model) -> Currency:
+    return Currency(currency.name, decimal(currency.rounding))
+
+
 def read_entry(move: models.Model) -> Entry:
-    move = move.with_company(move.company_id)
+    return read_entries(move)[0]
+
+
+def read_entries(moves: models.Model) -> list[Entry]:
+    """They are all of one company."""
+    company = moves.company_id.with_company(moves.company_id)
+    moves = moves.with_company(company)
+    known_tax = functools.cache(functools.partial(read_tax, PpnTaxes(company)))
+    accounts, plugs = _accounts(moves.line_ids.account_id, company), plug_labels(moves.env)
+    return [_entry(move, accounts, known_tax, plugs) for move in moves]
+
+
+def _entry(
+    move: models.Model, accounts: dict[int, Account], read_tax: Callable[[models.Model], Tax], plugs: set[str]
+) -> Entry:
     currency, home = move.currency_id, move.company_currency_id
-    read_tax = functools.cache(functools.partial(_tax, PpnTaxes(move.company_id)))
-    accounts = _accounts(move.line_ids.account_id, move.company_id)
-    plugs = _plug_labels(move)
     return Entry(
         name=move.name if move.state == "posted" else move.display_name,
         type=move.move_type,
@@ -49,10 +64,12 @@ def read_entry(move: models.Model) -> Entry:
         invoice_date=move.invoice_date or None,
         due_date=move.invoice_date_due or None,
         reference=move.ref or "",
-        currency=Currency(currency.name, decimal(currency.rounding)),
-        company_currency=Currency(home.name, decimal(home.rounding)),
+        currency=read_currency(currency),
+        company_currency=read_currency(home),
         exchange_rate=_exchange_rate(move),
         awaiting_approval=bool(move.teliti_approval_id),
+        signed_total=exact(move.amount_total_signed, home),
+        transaction_code=getattr(move, "l10n_id_kode_transaksi", None) or "",
     )
 
 
@@ -63,9 +80,9 @@ def _exchange_rate(move: models.Model) -> Decimal:
     return decimal(max(rates, default=1))
 
 
-def _plug_labels(move: models.Model) -> set[str]:
+def plug_labels(env: api.Environment) -> set[str]:
     """Odoo marks its balancing line by nothing but a label, in the language of whoever saved the draft."""
-    locales = {"en_US", *dict(move.env["res.lang"].get_installed())}
+    locales = {"en_US", *dict(env["res.lang"].get_installed())}
     return {get_translation("account", locale, "Automatic Balancing Line", ()) for locale in locales}
 
 
@@ -86,10 +103,11 @@ def _line(
         tax=read_tax(line.tax_line_id) if line.tax_line_id else None,
         share=decimal(line.tax_repartition_line_id.factor) if line.tax_line_id else Decimal(1),
         plug=plug,
+        foreign=line.currency_id.name if line.currency_id != home else "",
     )
 
 
-def _tax(ppn_taxes: PpnTaxes, tax: models.Model) -> Tax:
+def read_tax(ppn_taxes: PpnTaxes, tax: models.Model) -> Tax:
     parts = tax.invoice_repartition_line_ids.filtered(lambda part: part.repartition_type == "tax")
     return Tax(
         id=tax.id,
@@ -97,9 +115,10 @@ def _tax(ppn_taxes: PpnTaxes, tax: models.Model) -> Tax:
         percent=decimal(tax.amount) if tax.amount_type == "percent" else None,
         sale=ppn_taxes.is_output(tax),
         ppn=ppn_taxes.is_ppn(tax),
-        luxury=ppn_taxes.may_be_luxury(tax),
+        luxury=ppn_taxes.is_luxury(tax),
         shares=tuple(decimal(part.factor) for part in parts),
         on_payment=tax.tax_exigibility == "on_payment",
+        ppnbm=ppn_taxes.is_ppnbm(tax),
     )
 
 

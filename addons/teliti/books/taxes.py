@@ -31,7 +31,7 @@ class PpnTaxes:
 
     def is_ppn(self, tax: models.Model) -> bool:
         """PPnBM shares PPN's accounts, and a withholding tax that was copied from PPN shares its group."""
-        if tax.amount_type != "percent" or tax.amount < 0 or tax.tax_group_id == self._ppnbm:
+        if tax.amount_type != "percent" or tax.amount < 0 or self.is_ppnbm(tax):
             return False
         on_ppn_account = tax.invoice_repartition_line_ids.account_id & (
             self.accounts["sale"] | self.accounts["purchase"]
@@ -44,8 +44,11 @@ class PpnTaxes:
             return any(account.internal_group == "liability" for account in tax.invoice_repartition_line_ids.account_id)
         return bool(tax.type_tax_use == "sale")
 
-    def may_be_luxury(self, tax: models.Model) -> bool:
-        return bool(tax.tax_group_id != self._ordinary)
+    def is_luxury(self, tax: models.Model) -> bool | None:
+        return {self._ordinary: False, self._luxury: True}.get(tax.tax_group_id)
+
+    def is_ppnbm(self, tax: models.Model) -> bool:
+        return bool(tax.tax_group_id == self._ppnbm)
 
     def fitting(self, use: Use, percent: Decimal) -> models.Model:
         """The company's default, else the chart's own, else all other plain PPN taxes of that rate."""

@@ -18,3 +18,17 @@ from . import account_move_work
 from . import teliti_tools
 from . import teliti_run_panel
 from . import res_config_settings
+from . import teliti_posting
+from . import teliti_audit_check
+from . import teliti_audit
+from . import teliti_audit_step
+from . import teliti_finding
+from . import teliti_dialogs
+from . import teliti_run_audit
+from . import teliti_tools_reports
+from . import teliti_owned
+from . import teliti_routine
+from . import teliti_routine_step
+from . import teliti_routine_version
+from . import teliti_schedule
+from . import teliti_run_routine

@@ -8,6 +8,8 @@ from typing import Any, Self
 from odoo import api, models
 from odoo.exceptions import UserError
 
+from teliti_agent.language import language_of
+
 from ..running import scope
 from .teliti_approval_decision import notification
 
@@ -29,7 +31,10 @@ class AccountMove(models.Model):
 
     def write(self, vals: dict[str, Any]) -> bool:
         if vals.get("state") == "posted":
-            self.filtered(lambda move: move.state != "posted")._teliti_check_posting()
+            drafts = self.filtered(lambda move: move.state != "posted")
+            drafts._teliti_check_posting()
+            limits = [{"move_id": move.id, "limit": move.company_id.teliti_limit} for move in drafts._teliti_guarded()]
+            self.env["teliti.posting"]._enter(limits)
         with self._teliti_watch():
             return super().write(vals)
 
@@ -88,7 +93,7 @@ class AccountMove(models.Model):
                 self.env._(
                     "%(document)s: %(reason)s\nOpen the draft and press Confirm to ask for approval.",
                     document=move.display_name,
-                    reason=move._teliti_hold("id" if self.env.lang == "id_ID" else "en"),
+                    reason=move._teliti_hold(language_of(self.env.lang)),
                 )
             )
 

@@ -1,4 +1,4 @@
-"""Teliti's settings: the model server, and the approval limit."""
+"""Teliti's settings: the model server, the approval limit, and who is responsible for audits."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ class ResConfigSettings(models.TransientModel):
 
     teliti_model_url = fields.Char("Model URL", config_parameter="teliti.model_url")
     teliti_limit = fields.Monetary(related="company_id.teliti_limit", readonly=False)
+    teliti_responsible_id = fields.Many2one(related="company_id.teliti_responsible_id", readonly=False)
 
     @api.model
     def teliti_test_model(self, url: str) -> dict[str, Any]:

@@ -19,6 +19,7 @@ class TelitiEvent(models.Model):
             ("replan", "New Plan"),
             ("rule", "Rule"),
             ("tool", "Tool"),
+            ("wait", "Long Work"),
             ("verify", "Verification"),
             ("check", "Check"),
             ("question", "Question"),

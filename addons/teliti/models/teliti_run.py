@@ -1,5 +1,6 @@
 """One request, from the asking to its end."""
 
+import datetime
 from typing import Any, Self
 
 from odoo import fields, models
@@ -79,6 +80,10 @@ class TelitiRun(models.Model):
 
     def _say(self, english: str, indonesian: str) -> str:
         return say(self.sudo().language, english, indonesian)
+
+    def _today(self) -> datetime.date:
+        """The day of asking, so that "yesterday" keeps its meaning when a run goes on a day later."""
+        return fields.Date.context_today(self._as_requester(), self.sudo().create_date)
 
     def _as_requester(self) -> Self:
         """With the user and companies of the asking, and nothing of the present caller's context."""

@@ -1,16 +1,17 @@
 """Teliti's tools for another program: the same rules, checks and log as a request in words, and no inference."""
 
 import json
-from functools import partial
+import time
 from typing import Any
 
 from odoo import api, models
 from odoo.exceptions import UserError
 
-from teliti_agent.tools import Call
+from teliti_agent.language import language_of
 
 from ..running.execution import Execution
-from ..running.jobs import call_job
+from ..running.jobs import given_job
+from .teliti_run_audit import SLICE_SECONDS
 
 LONGEST_NAME = 100
 LONGEST_ARGUMENTS = 90_000
@@ -41,7 +42,7 @@ class TelitiRun(models.Model):
         values = {
             "text": f"{name} {arguments_json}",
             "call": {"tool": name, "arguments": json.loads(arguments_json)},
-            "language": "id" if self._caller_lang() == "id_ID" else "en",
+            "language": language_of(self._caller_lang()),
             "company_id": self.env.company.id,
             "state": "running",
             **place,
@@ -51,7 +52,7 @@ class TelitiRun(models.Model):
         run = self._run_with_key(key, values["text"]) if key else self._unfinished_twin(values, no_conversation)
         if not run:
             run = self._open(values, no_conversation, key)
-            run._make_call()
+            run._work_at_once()
         return run._outcome()
 
     def _checked_arguments(self, arguments: object) -> str:
@@ -64,9 +65,14 @@ class TelitiRun(models.Model):
             raise UserError(problem) from error
         return self._checked_text(text.replace("\\u0000", "\0"), LONGEST_ARGUMENTS)
 
-    def _make_call(self) -> None:
-        run = self._as_requester()
-        run._end(Execution(run).perform(partial(call_job, call=Call(**self.call))))
+    def _work_at_once(self) -> None:
+        """For a call or a routine, which need no inference. Only an audit that takes long goes to the queue."""
+        run, until = self._as_requester(), time.monotonic() + SLICE_SECONDS
+        run._change(state="running")
+        while run.state == "running" and run._advance_audit(until):
+            run._end(Execution(run).perform(given_job))
+        if run.state == "queued":
+            self._wake_worker()
 
     def _outcome(self) -> dict[str, Any]:
         return {

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
-from odoo import api, models
+from odoo import api, fields, models
 from odoo.fields import Domain
 
 MOST_RUNS = 30
@@ -11,6 +11,14 @@ MOST_RUNS = 30
 
 class TelitiRun(models.Model):
     _inherit = "teliti.run"
+
+    links = fields.Json(compute="_compute_links", help="The audits and files that the run made.")
+
+    def _compute_links(self) -> None:
+        for run in self:
+            files = self.env["ir.attachment"].search([("res_model", "=", run._name), ("res_id", "=", run.id)])
+            made = (*run.audit_ids, *files)
+            run.links = [{"model": each._name, "id": each.id, "name": each.display_name} for each in made]
 
     @api.model
     @api.readonly
@@ -43,6 +51,7 @@ class TelitiRun(models.Model):
             "tool": self.call and self.call["tool"],
             "currency": self.currency or self.company_id.currency_id.name,
             "assumptions": self.assumptions or [],
+            "links": self.links or [],
             "checks": self.checks or [],
             "exchanges": self._exchanges(),
             "documents": self._documents_for_panel(),

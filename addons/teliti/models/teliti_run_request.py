@@ -9,7 +9,7 @@ from teliti_agent.accounting.books import LONGEST_REQUEST
 from teliti_agent.language import detect
 
 MOST_QUEUED = 10
-RECORD_MODELS = ("account.move", "res.partner")
+RECORD_MODELS = ("account.move", "res.partner", "teliti.routine")
 
 
 def _is_id(value: object) -> bool:
@@ -86,7 +86,7 @@ class TelitiRun(models.Model):
         if not isinstance(record, models.BaseModel) or not record:
             raise UserError(self.env._("The record that you asked from does not exist."))
         record.check_access("read")
-        company = record.company_id if record.company_id in self.env.companies else self.env.company
+        company = getattr(record, "company_id", self.env.company) & self.env.companies or self.env.company
         return {"res_model": res_model, "res_id": res_id, "company_id": company.id}
 
     def _own_conversation(self, conversation_id: object) -> models.Model:
@@ -125,6 +125,6 @@ class TelitiRun(models.Model):
         state = "running" if self.call else "queued"
         self._change(state=state, replies=replies, question=False, answer=False, fingerprint=False)
         if self.call:
-            self._make_call()
+            self._work_at_once()
         else:
             self._wake_worker()

@@ -7,10 +7,12 @@ from functools import partial
 from typing import Self
 
 from odoo import api, fields, models
+from odoo.exceptions import UserError
 from odoo.tools import SQL
 
 from ..running import ending, jobs
 from ..running.execution import CONFLICTS, Cancelled, LiveExecution
+from .teliti_run_audit import SLICE_SECONDS
 
 # The first half of an advisory lock's key, "TELI". The run's id is the second.
 WORKER_LOCK = 0x54454C49
@@ -36,12 +38,27 @@ class TelitiRun(models.Model):
                 run._work_under_lock()
         except CONFLICTS:
             self.env.cr.rollback()
+        self._wake_if_queued()
+
+    def _work_through(self, until: float) -> None:
+        """Work on these runs in another cron job, and leave the rest of them to the queue."""
+        try:
+            while self and time.monotonic() < until and (run := self._next_in_queue()):
+                run._work_under_lock()
+        except CONFLICTS:
+            self.env.cr.rollback()
+        self._wake_if_queued()
+
+    def _wake_if_queued(self) -> None:
         if self.search_count([("state", "=", "queued")], limit=1):
             self._wake_worker()
 
     def _next_in_queue(self) -> Self:
+        """Of these runs, or of all. A long audit goes to the back after each of its turns."""
         query = SQL(
-            "SELECT id FROM teliti_run WHERE state = 'queued' ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED"
+            """SELECT id FROM teliti_run WHERE state = 'queued' AND %s
+            ORDER BY write_date, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED""",
+            SQL("id = ANY(%s)", self.ids) if self else SQL("TRUE"),
         )
         return self.browse(row[0] for row in self.env.execute_query(query))
 
@@ -59,22 +76,41 @@ class TelitiRun(models.Model):
             cr.execute("SELECT pg_advisory_unlock(%s, %s)", [WORKER_LOCK, self.id])
 
     def _carry_out(self) -> None:
-        deadline = time.monotonic() + jobs.DEADLINE_SECONDS
+        started = time.monotonic()
         with suppress(Cancelled):
-            for _try in range(TRIES):
-                if self._try_once(deadline):
-                    return
-            self._fail(
-                "Someone else was changing the same records. Please ask again.",
-                "Ada yang sedang mengubah data yang sama. Silakan minta lagi.",
-            )
+            while self.sudo().state == "running" and self._audit_in_turn(started + SLICE_SECONDS):
+                if not any(self._try_once(started + jobs.DEADLINE_SECONDS) for _try in range(TRIES)):
+                    self._fail(
+                        "Someone else was changing the same records. Please ask again.",
+                        "Ada yang sedang mengubah data yang sama. Silakan minta lagi.",
+                    )
             self.env.cr.commit()
+
+    def _audit_in_turn(self, until: float) -> bool:
+        """A batch that conflicts, as with a finding that is being accepted, is done again in the next turn."""
+
+        def save() -> None:
+            self.env.cr.commit()
+            if self.sudo().state != "running":
+                raise Cancelled
+
+        try:
+            return self._advance_audit(until, save)
+        except CONFLICTS:
+            self.env.cr.rollback()
+            save()
+            self._change(state="queued")
+            return False
+        except UserError as error:
+            self.env.cr.rollback()
+            self._end_if_running(ending.from_error(error, self.sudo().language))
+            return False
 
     def _try_once(self, deadline: float) -> bool:
         """The ending commits with what was booked, and conflicts with a cancellation that came meanwhile."""
         execution = LiveExecution(self)
         try:
-            end = execution.perform(partial(jobs.request_job, deadline=deadline))
+            end = execution.perform(partial(jobs.queued_job, deadline=deadline))
             self._end_if_running(end)
             self.env.cr.commit()
         except Cancelled:
@@ -101,13 +137,13 @@ class TelitiRun(models.Model):
             ((unlocked,),) = self.env.execute_query(
                 SQL("SELECT pg_try_advisory_xact_lock(%s, %s)", WORKER_LOCK, run.id)
             )
-            if unlocked:
+            if not unlocked:
+                self._wake_worker(after=WATCHDOG)
+            elif not run._resume_audit():
                 run._fail(
                     "Odoo's worker stopped before the request was finished. Please ask again.",
                     "Proses Odoo berhenti sebelum permintaan selesai. Silakan minta lagi.",
                 )
-            else:
-                self._wake_worker(after=WATCHDOG)
         for run in self.search([("state", "=", "queued"), ("write_date", "<", fields.Datetime.now() - LONGEST_WAIT)]):
             run._fail(
                 "No worker took the request for an hour. Ask again if you still need it.",

@@ -1,6 +1,7 @@
 """How a run ended, as the values to store."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -17,6 +18,14 @@ _logger = logging.getLogger(__name__)
 Ending = dict[str, Any]
 
 _STATES = {"passed": "done", "out_of_budget": "failed"}
+
+
+class Postponed(Exception):
+    """A tool needs work done that is too long for a savepoint. `start` records it, once the attempt is undone."""
+
+    def __init__(self, reason: str, start: Callable[[], object]) -> None:
+        super().__init__(reason)
+        self.start = start
 
 
 def from_reply(result: Result, reply: Reply) -> Ending:

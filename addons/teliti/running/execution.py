@@ -47,6 +47,9 @@ class Execution:
                 end = ending.from_reply(result, job.reply(result))
         except (Cancelled, *CONFLICTS):
             raise
+        except ending.Postponed as wait:
+            wait.start()
+            end = {"state": "running"}
         except Exception as error:
             self._mark_undone()
             end = ending.from_error(error, self.run.sudo().language)
@@ -91,7 +94,9 @@ class Execution:
         # The controller saves a step on its way out, so an exception in flight is what stopped it.
         raised = sys.exception() is not self._outer_error
         status = "stopped" if raised or (step.phase == "verify" and step.detail != "PASS") else "ok"
-        kind = "rule" if step.phase == "rules" else step.phase
+        kind: str = "rule" if step.phase == "rules" else step.phase
+        if isinstance(sys.exception(), ending.Postponed):
+            kind, status = "wait", "ok"
         self._add(kind, step.detail, name=step.tool, status=status, seconds=step.seconds, tokens=step.tokens)
         if not raised and not scope.attempt.get():
             self._checkpoint()

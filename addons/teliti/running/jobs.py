@@ -1,9 +1,9 @@
-"""The job for a run: a request in words, or one direct call. `run` is in the requester's environment."""
+"""The job for a run: a request in words, a routine, or one direct call. `run` is in the requester's environment."""
 
 import time
 from typing import Protocol
 
-from odoo import fields, models
+from odoo import models
 
 from teliti_agent.accounting.books import Books, Reply, Request
 from teliti_agent.accounting.job import CallJob, RequestJob
@@ -12,6 +12,7 @@ from teliti_agent.judge import Judge
 from teliti_agent.llm.interface import Prompt, Vote
 from teliti_agent.llm.server import ServerModel
 from teliti_agent.memory.encoder import encoder_is_ready
+from teliti_agent.routines.job import RoutineJob
 from teliti_agent.tools import Call
 from teliti_verifiers.errors import CannotJudge
 
@@ -43,6 +44,17 @@ def call_job(run: models.Model, call: Call) -> AccountingJob:
     return CallJob(call, _books(run), run.language)
 
 
+def given_job(run: models.Model) -> AccountingJob:
+    """Of a run that came with its plan."""
+    if version := run.sudo().version_id:
+        return RoutineJob(version._graph(), run._today(), _books(run), run.language)
+    return call_job(run, Call(**run.call))
+
+
+def queued_job(run: models.Model, deadline: float) -> AccountingJob:
+    return given_job(run) if run.call or run.version_id else request_job(run, deadline)
+
+
 def request_job(run: models.Model, deadline: float) -> AccountingJob:
     if not encoder_is_ready():
         raise CannotJudge(
@@ -53,8 +65,7 @@ def request_job(run: models.Model, deadline: float) -> AccountingJob:
         )
     request = Request(
         run.text,
-        # "Yesterday" keeps its meaning when the answer to a question comes a day later.
-        today=fields.Date.context_today(run, run.create_date),
+        today=run._today(),
         document_id=run.res_id if run.res_model == "account.move" else None,
         partner_id=run.res_id if run.res_model == "res.partner" else None,
         last_document_id=run.conversation_id._last_document_id(before=run),

@@ -34,6 +34,14 @@
                             </div>
                         </setting>
                     </block>
+                    <block title="Audits" id="teliti_audits">
+                        <setting company_dependent="1" help="The nightly audit runs with this user's rights, and tells them what is new.">
+                            <field name="teliti_responsible_id" domain="[('share', '=', False)]" options="{'no_create': True}" placeholder="The first accounting manager"/>
+                            <div>
+                                <button name="%(teliti_audit_check_action)d" type="action" string="Audit Checks" icon="oi-arrow-right" class="btn-link"/>
+                            </div>
+                        </setting>
+                    </block>
                 </app>
             </app>
         </field>

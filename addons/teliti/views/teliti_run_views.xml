@@ -59,6 +59,7 @@
                         </group>
                         <group>
                             <field name="model_name" invisible="not model_name"/>
+                            <field name="version_id" invisible="not version_id" groups="account.group_account_manager"/>
                             <field name="language"/>
                             <field name="move_ids" widget="many2many_tags" invisible="not move_ids"/>
                         </group>

@@ -4,7 +4,7 @@ import { patch } from "@web/core/utils/patch";
 import { FormController } from "@web/views/form/form_controller";
 import { Launcher } from "./launcher";
 
-const MODELS = ["account.move", "res.partner"];
+const MODELS = ["account.move", "res.partner", "teliti.routine"];
 
 // The control panel is the one place that all these forms have, and that a phone does not fold into a menu.
 patch(FormController.prototype, {

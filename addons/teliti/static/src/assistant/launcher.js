@@ -2,7 +2,7 @@ import { Component, useEffect, useRef, useState } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
 import { useBus, useService } from "@web/core/utils/hooks";
 
-const KINDS = { out_invoice: "invoice", in_invoice: "bill", entry: "entry" };
+const KINDS = { "res.partner": "partner", "teliti.routine": "none", out_invoice: "invoice", in_invoice: "bill" };
 
 /** The form's button. While it is on screen, the panel is about this form's record. */
 export class Launcher extends Component {
@@ -31,7 +31,7 @@ export class Launcher extends Component {
 
     get kind() {
         const { resModel, data } = this.props.record;
-        return resModel === "res.partner" ? "partner" : KINDS[data.move_type] || "entry";
+        return KINDS[resModel] || KINDS[data.move_type] || "entry";
     }
 
     announce(resId, name, kind) {

@@ -16,6 +16,7 @@ const EXAMPLES = {
         INCLUDED,
         _t("Create an invoice for PT ABC for consulting, Rp5.000.000"),
         _t("Record a bill from CV Maju for office supplies, Rp2.220.000 including PPN"),
+        _t("Audit last month's journals"),
     ],
 };
 

@@ -9,6 +9,7 @@
             </div>
             <div class="col-lg-6 d-flex flex-column gap-3">
                 <Figures t-if="run.figures" figures="run.figures" currency="run.currency or ''"/>
+                <Made links="run.links or []"/>
                 <Checks t-if="run.checks?.length" checks="run.checks"/>
             </div>
         </div>

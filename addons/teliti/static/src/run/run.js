@@ -6,6 +6,7 @@ import { Assumptions } from "./assumptions";
 import { Checks } from "./checks";
 import { Document } from "./document";
 import { Figures } from "./figures";
+import { Made } from "./made";
 import { Question } from "./question";
 import { toolWords } from "./step_words";
 import { Steps } from "./steps";
@@ -19,7 +20,7 @@ const SETBACKS = {
 /** One request, and all that came of it. */
 export class Run extends Component {
     static template = "teliti.Run";
-    static components = { Approval, Assumptions, Checks, Document, Figures, Question, Steps };
+    static components = { Approval, Assumptions, Checks, Document, Figures, Made, Question, Steps };
     static props = { run: Object, isLast: Boolean };
 
     setup() {
@@ -39,6 +40,12 @@ export class Run extends Component {
     /** For callers with no screen, the answer repeats the lines and assumptions below its first paragraph. */
     get summary() {
         return this.props.run.answer.split("\n\n")[0];
+    }
+
+    /** Five skipped checks beside an audit would read as the audit's own. */
+    get hasChecks() {
+        const { checks, links } = this.props.run;
+        return !this.isWorking && checks.some((check) => !links.length || check.status !== "skipped");
     }
 
     get askedFrom() {

@@ -22,7 +22,8 @@
             <Figures t-if="run.figures" figures="run.figures" currency="run.currency"/>
             <Assumptions t-if="run.assumptions.length" assumptions="run.assumptions" language="run.language"/>
             <Document t-foreach="run.documents" t-as="document" t-key="document.id" document="document" unfolded="run.documents.length === 1"/>
-            <Checks t-if="run.checks.length and !isWorking" checks="run.checks"/>
+            <Made links="run.links"/>
+            <Checks t-if="hasChecks" checks="run.checks"/>
         </article>
     </t>
 </templates>

@@ -27,12 +27,20 @@ const TOOLS = {
     create_bill: _t("Draft the bill"),
     create_entry: _t("Draft the journal entry"),
     post_document: _t("Post the document"),
+    audit_books: _t("Audit the books"),
+    keep_findings: _t("Choose the findings"),
+    recap_ppn: _t("Sum up PPN"),
+    make_spreadsheet: _t("Make the spreadsheet"),
+    notify_me: _t("Notify you"),
 };
 
 const READS_ONLY = /^(calculate|find|show)(_|$)/;
 
 /** The log's lines that tell the user something new, in plain words, each with how it ended. */
-export function plainSteps(lines) {
+export function plainSteps(all) {
+    // After long work the run starts again, and its first steps would show twice.
+    const wait = all.findLastIndex((line) => line.kind === "wait");
+    const lines = all.some((line, index) => index > wait && line.kind === "tool") ? all.slice(wait + 1) : all;
     const shown = lines.filter((line, index) => words(line) && !onlyAsked(line, lines[index - 1]));
     return shown.map((line, index) => ({ id: line.id, words: words(line), ending: ending(line, shown[index + 1]) }));
 }
@@ -44,7 +52,7 @@ export function toolWords(name) {
 
 /** A rule that let a call through is no news. */
 function words({ kind, name, status }) {
-    if (kind === "tool") {
+    if (kind === "tool" || kind === "wait") {
         return toolWords(name);
     }
     if (kind === "approval") {

@@ -1,0 +1,1 @@
+"""The audit's checks. SQL picks the candidates, and a rule judges them."""

@@ -1,0 +1,94 @@
+"""XLSX files, in the reader's language. Text is always written as text, so none becomes a formula or a link."""
+
+import datetime
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+import xlsxwriter
+from odoo import api, models
+from odoo.exceptions import UserError
+from odoo.tools import split_every
+
+from teliti_agent.accounting.reports import PpnRecap
+
+MOST_ROWS = 100_000
+Cell = str | float | Decimal | datetime.date | None
+Sheet = tuple[str, Sequence[tuple[str, int]], Iterable[Sequence[Cell]]]
+"""A name, each column's heading and width, and the rows."""
+
+_FINDINGS = {
+    **{"severity": 10, "state": 10, "check_id": 26, "date": 11, "move_id": 22, "journal_id": 18, "message": 70},
+    **{"currency_id": 9, "expected": 18, "found": 18, "advice": 60, "reason": 30, "company_id": 20},
+}
+
+
+def of_findings(findings: models.Model) -> tuple[str, bytes]:
+    env = findings.env
+    if len(findings) > MOST_ROWS:
+        raise UserError(env._("A spreadsheet holds up to %s findings. Choose a shorter period.", MOST_ROWS))
+    described = findings.fields_get(list(_FINDINGS), ["string", "selection"])
+
+    def cell(finding: models.Model, name: str) -> Cell:
+        value = finding[name]
+        if isinstance(value, models.BaseModel):
+            return value.display_name or None
+        if name in ("expected", "found"):
+            return value if finding.expected or finding.found else None
+        return dict(described[name].get("selection", ())).get(value, value) or None
+
+    def rows() -> Iterator[list[Cell]]:
+        for some in split_every(1000, findings.ids, findings.browse):
+            yield from ([cell(finding, name) for name in _FINDINGS] for finding in some)
+            env.invalidate_all()
+
+    columns = [(described[name]["string"], width) for name, width in _FINDINGS.items()]
+    return f"{env._('Findings')}.xlsx", _workbook((env._("Findings"), columns, rows()))
+
+
+def of_recap(env: api.Environment, recap: PpnRecap) -> tuple[str, bytes]:
+    month, output, paid = env._("Tax Period"), env._("Output PPN"), env._("Input PPN")
+    items = {
+        "ppn": "PPN",
+        "collected": env._("Remitted by Others"),
+        "other_taxes": env._("Other Taxes"),
+        "other_accounts": env._("On Other Accounts"),
+        "other_periods": env._("In Other Periods"),
+        "settled": env._("Settled"),
+        "unexplained": env._("Unexplained"),
+        "ledger": env._("Ledger Movement"),
+    }
+    totals: list[list[Cell]] = [
+        [f"{each.month:%Y-%m}", each.output.ppn, each.input.ppn, each.output.collected - each.input.collected, each.net]
+        for each in recap.periods
+    ]
+    bridges = [
+        [f"{each.month:%Y-%m}", name, *(getattr(side, item) for item in items)]
+        for each in recap.periods
+        for name, side in ((output, each.output), (paid, each.input))
+    ]
+    headings = [month, output, paid, items["collected"], env._("Net Payable")]
+    return f"{env._('PPN Recap')}.xlsx", _workbook(
+        (env._("PPN Recap"), [(heading, 20) for heading in headings], totals),
+        (env._("Reconciliation"), [(heading, 20) for heading in (month, env._("Side"), *items.values())], bridges),
+    )
+
+
+def _workbook(*sheets: Sheet) -> bytes:
+    with xlsxwriter.Workbook(content := io.BytesIO(), {"constant_memory": True}) as book:
+        bold, day, amount = map(book.add_format, ({"bold": True}, {"num_format": "yyyy-mm-dd"}, {"num_format": 4}))
+        for name, columns, rows in sheets:
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, (heading, width) in enumerate(columns):
+                sheet.set_column(column, column, width)
+                sheet.write_string(0, column, heading, bold)
+            for row, cells in enumerate(rows, 1):
+                for column, cell in enumerate(cells):
+                    if isinstance(cell, str):
+                        sheet.write_string(row, column, cell)
+                    elif isinstance(cell, datetime.date):
+                        sheet.write_datetime(row, column, cell, day)
+                    elif cell is not None:
+                        sheet.write_number(row, column, cell, amount)
+    return content.getvalue()
