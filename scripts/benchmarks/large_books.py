@@ -75,7 +75,7 @@ def measure(env: Any) -> None:
 def measure_hash_chain(env: Any) -> None:
     moves = env["account.move"].search([], order="id", limit=SECURED)
     for chain in moves.grouped(lambda move: (move.journal_id.id, move.sequence_prefix)).values():
-        for move, digest in chain.sorted("sequence_number")._calculate_hashes().items():
+        for move, digest in chain.sorted("sequence_number")._calculate_hashes("").items():
             env.cr.execute("UPDATE account_move SET inalterable_hash = %s WHERE id = %s", [digest, move.id])
     env.cr.commit()
     env.invalidate_all()

@@ -60,10 +60,19 @@ class Network(nn.Module):
         return total / real.sum()
 
     def export(self) -> dict[str, Tensor]:
+        return {name: tensor.half() for name, tensor in self._as_stored().items()}
+
+    def resume(self, weights: dict[str, Tensor]) -> None:
+        """A head whose number of labels has changed starts anew."""
+        for name, tensor in self._as_stored().items():
+            if name in weights and weights[name].shape == tensor.shape:
+                tensor.copy_(weights[name])
+
+    def _as_stored(self) -> dict[str, Tensor]:
         weights = {}
         for name, tensor in self.state_dict().items():
             name = name.removeprefix("changes.").replace("/", ".").replace("ahead.", "lstm.")
-            weights[name.replace("back.", "lstm.") + "_reverse" if name.startswith("back.") else name] = tensor.half()
+            weights[name.replace("back.", "lstm.") + "_reverse" if name.startswith("back.") else name] = tensor
         return weights
 
     def _encode(self, x: Tensor, real: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from muon import Muon
 from network import LAYERS, Network
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
@@ -87,17 +87,21 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
 @click.argument("target", type=click.Path(path_type=Path, resolve_path=True))
 @click.option("--seed", default=0)
 @click.option("--epochs", default=10)
-def train(target: Path, seed: int, epochs: int) -> None:
+@click.option("--resume", is_flag=True, help="Start from the stored tagger, after adding to the bank.")
+def train(target: Path, seed: int, epochs: int, resume: bool) -> None:
+    torch.set_flush_denormal(True)  # They are slow, and the CRF's odds get that small.
     torch.manual_seed(seed)
     shuffler, encoder, bank = random.Random(seed), load_encoder(), digest(target.parent)
     examples = list(read_bank(*sorted(target.parent.glob("*.txt"))))
     names, variation = list_names(examples), Variation(examples, target.parent, seed)
     sizes = {head: len(listed) for head, listed in names.items()} | {"tag": 1 + 2 * len(names["tag"])}
-    network = Network(encoder, sizes)
+    network, rate = Network(encoder, sizes), RATE / 2 if resume else RATE
+    if resume:
+        network.resume(load_file(target))
     inner = {p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "moves"))}
     optimisers = [
-        Muon([p for p in network.parameters() if p in inner], RATE),
-        torch.optim.AdamW([p for p in network.parameters() if p not in inner], 1.5 * RATE, (0.9, 0.98), fused=True),
+        Muon([p for p in network.parameters() if p in inner], rate),
+        torch.optim.AdamW([p for p in network.parameters() if p not in inner], 1.5 * rate, (0.9, 0.98), fused=True),
     ]
     steps = epochs * -(-len(examples) // BATCH)
     schedules = [LambdaLR(each, lambda step: min((step + 1) / 40, 1 - step / steps)) for each in optimisers]
