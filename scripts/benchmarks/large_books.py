@@ -30,6 +30,8 @@ COPIED = {
     ),
 }
 
+_steps: dict[str, float] = {}
+
 
 def begin(env: Any) -> None:
     make_sound_books(env, DOCUMENTS, seed=1)
@@ -70,6 +72,7 @@ def measure(env: Any) -> None:
         f" balance checks {balance:.2f} s ({balance / plain:.1f}x),"
         f" all checks {everything:.2f} s ({everything / plain:.1f}x), Odoo's peak {peak:.0f} MB"
     )
+    print("  " + ", ".join(f"{code} {seconds:.2f}" for code, seconds in _steps.items()))
 
 
 def measure_hash_chain(env: Any) -> None:
@@ -99,4 +102,5 @@ def _audit(env: Any, codes: Any, errors: int) -> float:
     seconds = time.perf_counter() - started
     if (run.audit_ids.state, run.audit_ids.errors) != ("fail" if errors else "pass", errors):
         raise AssertionError(f"{errors} faults were seeded.\n{run.answer}")
+    _steps.update((step.check_id.code, step.seconds) for step in run.audit_ids.step_ids if step.seconds)
     return seconds

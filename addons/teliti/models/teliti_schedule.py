@@ -47,7 +47,8 @@ class TelitiSchedule(models.Model):
     def _compute_timing(self) -> None:
         for schedule in self:
             cron = schedule._cron()[:1]
-            schedule.enabled, schedule.nextcall = cron.active, cron.nextcall or fields.Datetime.now()
+            schedule.enabled = cron.active or not schedule._origin
+            schedule.nextcall = cron.nextcall or fields.Datetime.now()
             schedule.interval_number, schedule.interval_type = cron.interval_number or 1, cron.interval_type or "days"
 
     def _store_timing(self) -> None:

@@ -5,9 +5,11 @@ from datetime import timedelta
 from odoo import Command, fields
 from odoo.modules.loading import force_demo
 
+from teliti_agent.accounting.periods import ALL_TIME
+
 from ..audit.check import CHECKS
 from .audit_case import DAY, AuditCase
-from .sound_books import make_sound_books
+from .sound_books import FIRST_DAY, make_sound_books
 
 
 class TestBalance(AuditCase):
@@ -220,6 +222,9 @@ class TestSoundBooks(AuditCase):
         self.assertEqual(len(set(moves.mapped("move_type"))), 6)
         self.assertIn(self.company.currency_exchange_journal_id, moves.journal_id)
         self.assertEqual(self.found(), [])
+        # The audit is fast only while SQL leaves sound entries out.
+        checks = [kind(self.company, ALL_TIME, FIRST_DAY) for kind in CHECKS.values()]
+        self.assertEqual([check.code for check in checks if self.env.execute_query(check.candidates())], [])
 
     def test_odoos_demo_books_have_no_error(self):
         force_demo(self.env)

@@ -155,6 +155,13 @@ class TestSchedules(RoutineCase):
         schedule.version_id = routine.version_ids[0]
         self.assertIn("= 40", self.fire(schedule._cron()).answer)
 
+    def test_a_schedule_added_on_the_form_is_on(self):
+        routine = self.sum_routine()
+        with Form(routine) as form, form.schedule_ids.new() as line:
+            line.version_id, line.interval_number = routine.version_ids, 7
+        cron = routine.schedule_ids._cron()
+        self.assertEqual((cron.active, cron.interval_number, cron.interval_type), (True, 7, "days"))
+
     def test_its_timing_is_its_crons(self):
         moment = fields.Datetime.to_datetime("2031-01-01 03:00:00")
         schedule = self.schedule(self.sum_routine(), interval_number=2, interval_type="weeks", nextcall=moment)

@@ -90,7 +90,7 @@
                 <sheet>
                     <field name="severity" widget="badge" decoration-danger="severity == 'error'" decoration-warning="severity == 'warning'"/>
                     <h1><field name="display_name"/></h1>
-                    <field name="message" class="fs-4"/>
+                    <field name="message" class="fs-4 mb-3"/>
                     <group>
                         <group>
                             <field name="currency_id" invisible="1"/>

@@ -55,14 +55,15 @@
                                         <field name="gives" invisible="not tool"/>
                                     </group>
                                     <field name="input_ids" invisible="not tool">
-                                        <list editable="bottom" decoration-bf="needed">
+                                        <list editable="bottom">
                                             <field name="name"/>
                                             <field name="kind"/>
+                                            <field name="needed"/>
                                             <field name="text"/>
                                             <field name="source"/>
                                         </list>
                                     </field>
-                                    <p class="text-muted" invisible="not tool">Inputs in bold are needed. Type a value, such as "last month", or take it from another step, such as "audit.findings".</p>
+                                    <p class="text-muted" invisible="not tool">Type a value, such as "last month", or take it from another step, such as "audit.findings".</p>
                                 </form>
                             </field>
                         </page>
@@ -77,7 +78,7 @@
                             </field>
                         </page>
                         <page name="schedules" string="Schedules" invisible="not version_ids">
-                            <field name="schedule_ids" readonly="not can_edit" context="{'default_enabled': True}">
+                            <field name="schedule_ids" readonly="not can_edit">
                                 <list editable="bottom">
                                     <field name="enabled"/>
                                     <field name="version_id" domain="[('routine_id', '=', parent.id)]" options="{'no_create': True, 'no_open': True}"/>

@@ -15,7 +15,7 @@ class Totals(EntryCheck):
     def candidates(self) -> SQL:
         return SQL(
             """SELECT move.id FROM account_move move JOIN (
-                SELECT move_id, sum(debit) AS debit,
+                SELECT move_id, sum(debit) AS debit, bool_and(currency_id = %(home)s) AS at_home,
                     sum(amount_currency) FILTER (WHERE display_type = 'payment_term') AS owed,
                     sum(amount_currency) FILTER (WHERE display_type IN %(counted)s) AS total,
                     sum(balance) FILTER (WHERE display_type IN %(counted)s) AS signed,
@@ -29,7 +29,7 @@ class Totals(EntryCheck):
             ) side
             WHERE %(moves)s AND CASE WHEN move_type = 'entry' THEN
                 amount_total_signed IS DISTINCT FROM debit
-                OR (currency_id = %(home)s AND amount_total IS DISTINCT FROM debit)
+                OR (at_home AND amount_total IS DISTINCT FROM debit)
             ELSE
                 (sign * amount_total, sign * amount_total, sign * amount_tax, amount_untaxed, -amount_total_signed)
                 IS DISTINCT FROM (
