@@ -9,7 +9,7 @@ from odoo.tools import SQL, split_every
 from . import checks  # noqa: F401
 from .check import Check, Found
 
-IDS_AT_A_TIME = 50_000
+IDS_AT_A_TIME = 200_000
 CANDIDATES_AT_A_TIME = 10_000
 JUDGED_AT_A_TIME = 200
 # Odoo ends a cron worker after 120 s.

@@ -6,7 +6,7 @@ from typing import Any
 from odoo import api, fields, models
 from odoo.exceptions import AccessError, UserError
 from odoo.fields import Domain
-from odoo.tools import Query, groupby, split_every
+from odoo.tools import SQL, Query, groupby, split_every
 
 from teliti_agent.language import language_of, say
 
@@ -75,7 +75,10 @@ class TelitiFinding(models.Model):
     def _search(self, domain: Any, *arguments: Any, bypass_access: bool = False, **options: Any) -> Query:
         """A finding tells of its entry, so it is hidden from whoever may not read that."""
         if not (self.env.su or bypass_access):
-            readable = Domain("move_id", "in", self.env["account.move"]._search([]))
+            # Without this bound, PostgreSQL would list every entry of the books.
+            self.flush_model(["move_id"])
+            named = Domain("id", "in", SQL("(SELECT move_id FROM teliti_finding)"))
+            readable = Domain("move_id", "in", self.env["account.move"]._search(named))
             domain = Domain(domain) & (Domain("move_id", "=", False) | readable)
         return super()._search(domain, *arguments, bypass_access=bypass_access, **options)
 
