@@ -14,6 +14,11 @@ const STATUSES = {
     skipped: { word: _t("Skipped"), icon: "fa-minus-circle", tone: "text-muted" },
 };
 
+/** Five skipped checks beside an audit would read as the audit's own. */
+export function hasChecks({ checks, links }) {
+    return (checks || []).some((check) => !links?.length || check.status !== "skipped");
+}
+
 export class Checks extends Component {
     static template = "teliti.Checks";
     static props = { checks: Array };

@@ -3,7 +3,7 @@ import { _t } from "@web/core/l10n/translation";
 import { Approval } from "../approval/approval";
 import { isWorking } from "../conversation/conversation";
 import { Assumptions } from "./assumptions";
-import { Checks } from "./checks";
+import { Checks, hasChecks } from "./checks";
 import { Document } from "./document";
 import { Figures } from "./figures";
 import { Made } from "./made";
@@ -42,10 +42,8 @@ export class Run extends Component {
         return this.props.run.answer.split("\n\n")[0];
     }
 
-    /** Five skipped checks beside an audit would read as the audit's own. */
     get hasChecks() {
-        const { checks, links } = this.props.run;
-        return !this.isWorking && checks.some((check) => !links.length || check.status !== "skipped");
+        return !this.isWorking && hasChecks(this.props.run);
     }
 
     get askedFrom() {
