@@ -3,6 +3,7 @@
 from teliti_verifiers.chain import STAGES, verify
 from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.findings import Finding, Outcome, Report, StageResult, Verdict
+from teliti_verifiers.fixing import fix
 from teliti_verifiers.module import Options, Subject, find_modules
 
 __all__ = [
@@ -16,5 +17,6 @@ __all__ = [
     "Subject",
     "Verdict",
     "find_modules",
+    "fix",
     "verify",
 ]

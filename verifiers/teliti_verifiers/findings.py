@@ -1,9 +1,9 @@
 """What verification reports: findings, the status of each stage, and a verdict."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 Status = Literal["passed", "failed", "skipped"]
@@ -13,6 +13,15 @@ class Verdict(StrEnum):
     PASS = "PASS"
     FAIL = "FAIL"
     ERROR = "ERROR"
+
+
+class Edit(NamedTuple):
+    """The bytes from `start` to `end` of a file become `text`."""
+
+    file: str
+    start: int
+    end: int
+    text: bytes
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,11 @@ class Finding:
     line: int
     message: str
     hint: str = ""
+    edits: Sequence[Edit] = field(default=(), compare=False, repr=False)
+    """Its safe fix, if it has one."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {**{name: value for name, value in vars(self).items() if name != "edits"}, "fixable": bool(self.edits)}
 
 
 @dataclass(frozen=True)
@@ -44,9 +58,16 @@ class Report:
     stages: tuple[StageResult, ...]
     findings: tuple[Finding, ...]
     error: str = ""
+    suppressed: tuple[Finding, ...] = ()
+    """What a comment or a setting keeps out of `findings`, and so out of the verdict."""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {
+            **vars(self),
+            "stages": [asdict(stage) for stage in self.stages],
+            "findings": [finding.as_json() for finding in self.findings],
+            "suppressed": [finding.as_json() for finding in self.suppressed],
+        }
 
 
 @dataclass(frozen=True)

@@ -3,28 +3,35 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from teliti_verifiers.errors import CannotJudge
 
 if TYPE_CHECKING:
+    import ast
+
     from teliti_verifiers.findings import Finding
     from teliti_verifiers.index import Addon, Index, Scope
+    from teliti_verifiers.index.records import DataFile
+    from teliti_verifiers.sources import Sources
 
-Need = Literal["manifest", "depends", "python", "data"]
+Need = Literal["series", "manifest", "depends", "python", "data"]
 # Folders whose files Odoo finds by itself, or never reads.
 NOT_LOADED = ("static", "tests", "migrations", "upgrades", "node_modules", "__pycache__")
 
 
 @dataclass(frozen=True)
 class Options:
-    """How the runtime stage runs. `timeout` is in seconds."""
-
     sandbox: bool = True
     timeout: float = 300
+    """Seconds that the runtime stage may take."""
+    ignore: tuple[tuple[str, str], ...] = ()
+    """Findings to suppress: each a rule, and a pattern for the file within the module, such as `*`."""
 
 
 def find_modules(path: Path | str) -> list[Path]:
@@ -43,6 +50,20 @@ def find_modules(path: Path | str) -> list[Path]:
     return modules
 
 
+def module_of(file: Path) -> Path | None:
+    """The module that holds this file, which need not exist any more."""
+    return next(filter(_is_module, file.parents), None)
+
+
+def search_path(module: Path, addons_paths: Iterable[Path]) -> tuple[Path, ...]:
+    """Folders searched after Odoo's own. The first is the module's parent, for its siblings."""
+    for folder in (addons_paths := tuple(addons_paths)):
+        if not folder.is_dir():
+            raise CannotJudge(f"The addons path {folder} is not a folder.")
+    parent = Path(os.path.normpath(module.absolute())).parent
+    return tuple(dict.fromkeys([parent, *(folder.resolve() for folder in addons_paths)]))
+
+
 def _is_module(folder: Path) -> bool:
     # The old name counts, so that such a module gets a finding rather than being passed over.
     return any(os.path.lexists(folder / name) for name in ("__manifest__.py", "__openerp__.py"))
@@ -51,24 +72,29 @@ def _is_module(folder: Path) -> bool:
 class Subject:
     """A module, and what it can see of Odoo and of other addons. Everything is read on first use."""
 
-    def __init__(self, path: Path, addons_paths: tuple[Path, ...] = (), options: Options | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        addons_paths: tuple[Path, ...] = (),
+        options: Options | None = None,
+        index: Index | None = None,
+    ) -> None:
         if find_modules(path) != [path]:
             raise CannotJudge(f"{path} is a folder of modules. Verify each of find_modules(path).")
-        for folder in addons_paths:
-            if not folder.is_dir():
-                raise CannotJudge(f"The addons path {folder} is not a folder.")
         # Odoo names a linked module after the link, so links are not resolved.
         self.path = Path(os.path.normpath(path.absolute()))
         self.name = self.path.name
-        self.addons_paths = tuple(dict.fromkeys([self.path.parent, *(folder.resolve() for folder in addons_paths)]))
-        """Folders searched after Odoo's own. The first is the module's parent, for its siblings."""
+        self.addons_paths = search_path(path, addons_paths)
         self.options = options or Options()
+        self._index = index
+        self.notes: dict[tuple[str, str], Any] = {}
+        """What one stage works out about a file and the next needs again, by its kind and the file."""
 
     @cached_property
     def index(self) -> Index:
         from teliti_verifiers.index import Index
 
-        return Index(self.addons_paths)
+        return self._index or Index(self.addons_paths)
 
     @cached_property
     def scope(self) -> Scope:
@@ -80,6 +106,26 @@ class Subject:
         from teliti_verifiers.index import Addon
 
         return Addon(self.path)
+
+    @cached_property
+    def sources(self) -> Sources:
+        from teliti_verifiers.sources import Sources
+
+        return Sources(self.path)
+
+    def parsed(self, file: str) -> ast.Module:
+        """A Python file that the module imports."""
+        from teliti_verifiers.index.files import read_python
+
+        if (key := ("parsed", file)) not in self.notes:
+            self.notes[key] = read_python(self.path, file)
+        return cast("ast.Module", self.notes[key])
+
+    @cached_property
+    def other_series(self) -> str:
+        """The Odoo series that the module's version names, unless that is the one in use."""
+        found = re.fullmatch(r"((?:saas~)?(?:[6-9]|[1-9]\d)\.\d)(\.\d+){2,3}", str(self.addon.manifest.get("version")))
+        return found[1] if found and found[1] != self.index.source.series else ""
 
     @cached_property
     def references(self) -> list[Finding]:
@@ -98,6 +144,12 @@ class Subject:
             files += [os.path.relpath(f"{folder}/{name}", self.path) for name in names]
         return sorted(file for file in files if file.endswith((".py", ".xml", ".csv")) and file not in loaded)
 
+    @cached_property
+    def unlisted(self) -> list[DataFile]:
+        from teliti_verifiers.index.records import DataFile
+
+        return [DataFile(self.path, name) for name in self.unloaded if not name.endswith(".py")]
+
     @property
     def depends(self) -> tuple[str, ...]:
         return self.addon.depends
@@ -108,9 +160,11 @@ class Subject:
 
     def obstacle(self, *needs: Need) -> str:
         """Why a stage with these needs cannot check, or the empty string."""
+        if "series" in needs and self.other_series:
+            return f"the module is for Odoo {self.other_series}"
         if "manifest" in needs and self.addon.manifest_fault:
             return "the manifest cannot be read"
-        if "depends" in needs and (self.scope.missing or self.scope.cycle):
+        if "depends" in needs and (self.scope.missing or self.scope.cycle or set(self.scope.broken) - {self.name}):
             return "the dependencies cannot be loaded"
         if "python" in needs and self.addon.code["faults"]:
             return "the Python code cannot be loaded"

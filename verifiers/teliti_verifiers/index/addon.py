@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from teliti_verifiers.index.client import OwlTemplate, read_templates
 from teliti_verifiers.index.code import Code, read_code
 from teliti_verifiers.index.data import Data, read_data
 from teliti_verifiers.index.files import MAX_PYTHON_BYTES, Fault, Unreadable, read_text
@@ -68,6 +69,10 @@ class Addon:
     def data(self) -> Data:
         return read_data(self.data_files)
 
+    @cached_property
+    def templates(self) -> list[OwlTemplate]:
+        return read_templates(self.path)[0]
+
 
 class CoreAddon(Addon):
     """An addon of Odoo's own, whose code and data come from the cache."""
@@ -92,6 +97,10 @@ class CoreAddon(Addon):
             return plain.data, [MANIFEST, *(file.name for file in plain.data_files)]
 
         return remembered(self.path, "data", read)
+
+    @cached_property
+    def templates(self) -> list[OwlTemplate]:
+        return remembered(self.path, "templates", lambda: read_templates(self.path))
 
 
 def core_addons(folder: Path) -> dict[str, Addon]:

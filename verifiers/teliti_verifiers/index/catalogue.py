@@ -2,13 +2,13 @@
 
 import ast
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from teliti_verifiers.environment.odoo import odoo_source
+from teliti_verifiers.environment.odoo import OdooSource, odoo_source
 from teliti_verifiers.index.addon import MANIFEST, Addon, core_addons
-from teliti_verifiers.index.classes import assignments
+from teliti_verifiers.index.classes import ModelClass, assignments, describe, statements
 from teliti_verifiers.index.code import read_base_model
 from teliti_verifiers.index.files import read_python
 from teliti_verifiers.index.models import Model
@@ -20,13 +20,24 @@ class Index:
     """Odoo's addons, and after them those in `addons_paths`."""
 
     def __init__(self, addons_paths: Iterable[Path] = ()) -> None:
-        self.source = odoo_source()
         self._paths = tuple(addons_paths)
         self._others: dict[str, Addon | None] = {}
-        self._orm = remembered(self.source.package, "orm", lambda: read_base_model(self.source.package))
-        self.core: dict[str, Addon] = {}
+        self._facts: dict[str, list[str]] = {}
+
+    @cached_property
+    def source(self) -> OdooSource:
+        return odoo_source()
+
+    @cached_property
+    def core(self) -> dict[str, Addon]:
+        core: dict[str, Addon] = {}
         for folder in self.source.addons_paths:
-            self.core = core_addons(folder) | self.core
+            core = core_addons(folder) | core
+        return core
+
+    @cached_property
+    def _orm(self) -> list[ModelClass]:
+        return remembered(self.source.package, "orm", lambda: read_base_model(self.source.package))
 
     def find(self, name: str) -> Addon | None:
         if name not in self.core and name not in self._others:
@@ -48,20 +59,42 @@ class Index:
     def models(self) -> dict[str, Model]:
         return self.everything.models
 
-    @cached_property
-    def view_rules(self) -> dict[str, list[str]]:
-        """The sets of names that Odoo's own validation of views goes by."""
+    def constant(self, file: str, name: str) -> list[str]:
+        """The strings of a collection that a file of Odoo assigns to `name`: its items, or a dictionary's keys."""
 
-        def read() -> tuple[dict[str, list[str]], list[str]]:
-            files = {"IGNORED_IN_EXPRESSION": "tools/view_validation.py", "TRANSLATED_ATTRS": "tools/translate.py"}
-            return {
-                name: sorted(ast.literal_eval(value))
-                for wanted, file in files.items()
-                for name, value, _ in assignments(read_python(self.source.package, file).body)
-                if name == wanted
-            }, list(files.values())
+        def read() -> tuple[list[str], list[str]]:
+            tree = read_python(self.source.package, file)
+            value = next(value for bound, value, _ in assignments(tree.body) if bound == name)
+            items = value.keys if isinstance(value, ast.Dict) else ast.walk(value)
+            return [str(each.value) for each in items if isinstance(each, ast.Constant)], [file]
 
-        return remembered(self.source.package, "view-rules", read)
+        return self._fact(name, read)
+
+    def class_members(self, file: str, name: str) -> list[str]:
+        """What a class in a file of Odoo defines."""
+
+        def read() -> tuple[list[str], list[str]]:
+            body = statements(read_python(self.source.package, file).body)
+            node = next(each for each in body if isinstance(each, ast.ClassDef) and each.name == name)
+            return list(describe(node, file, {}, {})["members"]), [file]
+
+        return self._fact(name, read)
+
+    @property
+    def route_types(self) -> list[str]:
+        def read() -> tuple[list[str], list[str]]:
+            classes = (
+                node for node in read_python(self.source.package, "http.py").body if isinstance(node, ast.ClassDef)
+            )
+            values = (value for node in classes for name, value, _ in assignments(node.body) if name == "routing_type")
+            return list(map(ast.literal_eval, values)), ["http.py"]
+
+        return self._fact("route-types", read)
+
+    def _fact(self, name: str, read: Callable[[], tuple[list[str], list[str]]]) -> list[str]:
+        if name not in self._facts:
+            self._facts[name] = remembered(self.source.package, f"fact-{name}", read)
+        return self._facts[name]
 
     def scope(self, depends: Iterable[str]) -> Scope:
         """Just these addons and their dependencies."""

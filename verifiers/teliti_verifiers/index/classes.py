@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
+from teliti_verifiers.index.signatures import encode
+
 DYNAMIC = {"dynamic": True}
 """Stands for a value that only running the code would give."""
 
@@ -21,6 +23,11 @@ POSITIONAL = {
 }
 TYPES = {"Image": "binary", "Id": "integer", "Many2oneReference": "many2one_reference"}
 TABLE_OBJECTS = ("Constraint", "Index", "UniqueIndex")
+# The methods that say which names a rule, an action's code or a template may use.
+CONTEXT_METHODS = (
+    *("_eval_context", "_get_eval_context", "_render_eval_context"),
+    *("_prepare_environment", "_render_template", "_get_rendering_context"),
+)
 
 
 class FieldDeclaration(TypedDict):
@@ -42,6 +49,12 @@ class ModelClass(TypedDict):
     fields: dict[str, FieldDeclaration]
     members: dict[str, int]
     """The line of every name that the class binds."""
+    methods: dict[str, str]
+    """The encoded signature of each method that has a known one."""
+    deprecated: dict[str, str]
+    """What `@api.deprecated` says of a member."""
+    offers: list[str]
+    """The keys that its `CONTEXT_METHODS` set."""
     constraints: dict[str, str]
     """The SQL of each `models.Constraint` and index."""
     opaque: bool
@@ -125,6 +138,9 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
         settings={},
         fields={},
         members={},
+        methods={},
+        deprecated={},
+        offers=[],
         constraints={},
         opaque=False,
     )
@@ -141,6 +157,8 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
     for statement in statements(node.body):
         if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             declared["members"][statement.name] = statement.lineno
+            if not isinstance(statement, ast.ClassDef):
+                _method(declared, statement)
         elif isinstance(statement, ast.AnnAssign):
             declared["members"][last_name(statement.target)] = statement.lineno
         elif isinstance(statement, ast.For | ast.While):
@@ -148,6 +166,7 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
     constants = dict(constants)
     for name, value, line in assignments(node.body):
         declared["members"][name] = line
+        declared["methods"].pop(name, None)
         if field := _field(name, value, line, constants):
             declared["fields"][name] = field
         elif isinstance(value, ast.Call) and last_name(value.func) in TABLE_OBJECTS:
@@ -158,6 +177,20 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
         constants[name] = literal(value, constants)
     _identify(declared, node.name)
     return declared
+
+
+def _method(declared: ModelClass, method: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
+    decorators = {last_name(getattr(each, "func", each)): each for each in method.decorator_list}
+    declared["methods"].pop(method.name, None)
+    if (signature := encode(method, list(decorators))) is not None:
+        declared["methods"][method.name] = signature
+    match decorators.get("deprecated"):
+        case ast.Call(args=[ast.Constant(value=str(reason))]):
+            declared["deprecated"][method.name] = reason
+    for node in ast.walk(method) if method.name in CONTEXT_METHODS else ():
+        match node:
+            case ast.Constant(value=str(key)) | ast.keyword(arg=str(key)) if key.isidentifier():
+                declared["offers"].append(key)
 
 
 def _identify(declared: ModelClass, class_name: str) -> None:

@@ -1,4 +1,4 @@
-"""What an addon's data files add to a database: ids, views, menus and access rows, as plain data."""
+"""What an addon's data files add to a database: ids, views, menus, reports and access rows, as plain data."""
 
 import copy
 import re
@@ -18,12 +18,13 @@ class Data(TypedDict):
     demo_ids: dict[str, str]
     views: list[dict[str, Any]]
     menus: list[dict[str, Any]]
+    reports: list[dict[str, Any]]
     access: list[dict[str, Any]]
-    """Each entry of these three has an `id` and only the values that its record sets: it may update another."""
+    """Each entry of these four has an `id` and only the values that its record sets: it may update another."""
 
 
 def read_data(files: Iterable[DataFile]) -> Data:
-    data = Data(ids={}, demo_ids={}, views=[], menus=[], access=[])
+    data = Data(ids={}, demo_ids={}, views=[], menus=[], reports=[], access=[])
     for file in files:
         for record in file.records:
             if record.tag in ("function", "delete"):
@@ -39,6 +40,9 @@ def read_data(files: Iterable[DataFile]) -> Data:
                 data["menus"].append(_menu(record))
             elif record.model == "ir.model.access":
                 data["access"].append(_access(record))
+            elif record.model == "ir.actions.report":
+                values = {name: record.text(name) for name in ("model", "report_name") if record.text(name)}
+                data["reports"].append({"id": entry_id(record), **values})
     return data
 
 

@@ -7,7 +7,7 @@ from typing import TypedDict
 
 from teliti_verifiers.index.addon import Addon
 from teliti_verifiers.index.catalogue import Index
-from teliti_verifiers.index.classes import describe, statements
+from teliti_verifiers.index.classes import statements
 from teliti_verifiers.index.code import python_file
 from teliti_verifiers.index.files import Unreadable, read_python
 from teliti_verifiers.index.store import remembered
@@ -39,16 +39,8 @@ class Exports:
 
     def date_members(self, name: str) -> list[str]:
         """What `fields.Date` or `fields.Datetime` offers, such as `today`."""
-        package, files = self._index.source.package, ["orm/fields.py", "orm/fields_temporal.py"]
-
-        def read() -> tuple[list[str], list[str]]:
-            classes = (
-                node for file in files for node in read_python(package, file).body if isinstance(node, ast.ClassDef)
-            )
-            chosen = (describe(node, "", {}, {}) for node in classes if node.name in ("Field", "BaseDate", name))
-            return [member for each in chosen for member in each["members"]], files
-
-        return remembered(package, name, read)
+        classes = (("orm/fields.py", "Field"), ("orm/fields_temporal.py", "BaseDate"), ("orm/fields_temporal.py", name))
+        return [member for each in classes for member in self._index.class_members(*each)]
 
     def _place(self, dotted: str) -> tuple[Path, list[str]] | None:
         match dotted.split("."):

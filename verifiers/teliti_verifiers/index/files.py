@@ -3,6 +3,7 @@
 import ast
 import csv
 import io
+import os
 import stat
 import warnings
 from pathlib import Path
@@ -32,16 +33,25 @@ class Unreadable(Exception):
         self.fault = Fault(rule, file, line or 1, message, hint)
 
 
+def is_inside(folder: Path, file: str) -> bool:
+    """Whether the path stays in the folder, by whatever links it passes."""
+    return "\0" not in file and os.path.realpath(f"{folder}/{file}").startswith(f"{os.path.realpath(folder)}/")
+
+
 def read_bytes(folder: Path, file: str, limit: int = MAX_BYTES) -> bytes:
+    if not is_inside(folder, file):
+        hint = "Put the file itself in the module."
+        raise Unreadable("file-outside", file, 1, f"{file} leads out of the module.", hint)
     try:
         status = (folder / file).stat()
         if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("file-unreadable", file, 1, f"{file} is not a regular file.")
+            raise Unreadable("file-unreadable", file, 1, f"{file} is not a regular file.", "Put a file in its place.")
         if status.st_size > limit:
             raise Unreadable("file-too-large", file, 1, f"{file} is over {limit >> 20} MB.", "Split the file.")
         return (folder / file).read_bytes()
     except OSError as error:
-        raise Unreadable("file-unreadable", file, 1, f"{file} cannot be read: {error.strerror}.") from error
+        message = f"{file} cannot be read: {error.strerror}."
+        raise Unreadable("file-unreadable", file, 1, message, "Check its links and permissions.") from error
 
 
 def read_text(folder: Path, file: str, limit: int = MAX_BYTES) -> str:
@@ -86,21 +96,31 @@ def read_xml(folder: Path, file: str) -> Element:
             hint = "Write the characters themselves, or numeric references such as &#160;."
         elif "depth" in error.msg:
             hint = "Nest the elements less deeply."
+        elif "only at the start" in error.msg:
+            hint = "Remove the blank lines or text before <?xml."
+        elif "encoding" in error.msg.lower():
+            hint = "Save it as UTF-8, or name its encoding in the <?xml line."
         raise Unreadable("xml-syntax", file, error.lineno, f"The XML cannot be parsed: {error.msg}.", hint) from error
 
 
 def read_csv(folder: Path, file: str) -> list[tuple[int, list[str]]]:
     """The rows that are not blank, each with its line."""
-    reader = csv.reader(io.StringIO(read_text(folder, file)))
+    text = read_text(folder, file)
+    reader = csv.reader(io.StringIO(text))
     try:
         rows = [(reader.line_num, row) for row in reader if any(row)]
     except csv.Error as error:
-        raise Unreadable("csv-syntax", file, reader.line_num, f"The CSV cannot be parsed: {error}.") from error
+        message, hint = f"The CSV cannot be parsed: {error}.", "End its lines with LF or CRLF, and close each quote."
+        raise Unreadable("csv-syntax", file, reader.line_num, message, hint) from error
     if not rows:
         raise Unreadable("csv-syntax", file, 1, "The CSV file is empty.", "Add the header, or drop the file.")
     if rows[0][1][0].startswith("\ufeff"):
         message = "The file starts with a byte-order mark, which Odoo reads as part of the first column's name."
         raise Unreadable("csv-syntax", file, 1, message, "Save it as UTF-8 without the mark.")
-    if len(rows[0][1]) == 1 and {";", "\t"} & set(rows[0][1][0]):
+    header = rows[0][1]
+    if len(header) == 1 and {";", "\t", "|"} & set(header[0]):
         raise Unreadable("csv-syntax", file, 1, "The columns are not separated by commas.", "Use commas.")
+    if text[0] in "\r\n," or (not any(header[1:]) and len(rows) > 1 and "id" in rows[1][1]):
+        message = "The first line is not the header, and Odoo takes it for one."
+        raise Unreadable("csv-syntax", file, 1, message, "Remove the lines above the header.")
     return rows

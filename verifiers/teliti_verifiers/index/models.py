@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from teliti_verifiers.index.classes import DYNAMIC, ModelClass
+from teliti_verifiers.index.signatures import Signature, decode
 
 RELATIONAL = ("many2one", "one2many", "many2many")
 LOG_FIELDS = {
@@ -181,6 +182,29 @@ class Model:
         """The names of its methods and other attributes, the ORM's included."""
         classes = [*self._orm, *(declared for _, declared in self.layers)]
         return frozenset(name for declared in classes for name in declared["members"]) | {"env", "pool", "_ids"}
+
+    def signatures(self, name: str, without: ModelClass | None = None) -> list[Signature | None]:
+        """One for each definition of a member, the ORM's first. None where it is no plain method."""
+        classes = (*self._orm, *(declared for _, declared in self.layers if declared is not without))
+        return [
+            decode(each["methods"][name]) if name in each["methods"] else None
+            for each in classes
+            if name in each["members"]
+        ]
+
+    @property
+    def sorts_by_own_sql(self) -> bool:
+        return any(name.endswith("field_to_sql") for _, each in self.classes for name in each["members"])
+
+    @cached_property
+    def deprecated(self) -> dict[str, str]:
+        classes = [*self._orm, *(declared for _, declared in self.layers)]
+        return {name: reason for declared in classes for name, reason in declared["deprecated"].items()}
+
+    @cached_property
+    def offers(self) -> frozenset[str]:
+        """The names that it gives to the code or templates that it evaluates."""
+        return frozenset(name for _, declared in self.layers for name in declared["offers"])
 
     @cached_property
     def fields(self) -> dict[str, Field]:

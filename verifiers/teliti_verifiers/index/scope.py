@@ -78,6 +78,17 @@ class Scope:
         menus = (Menu(**entry) for entry in self._merged("menus").values())
         return {menu.id: replace(menu, groups=tuple(menu.groups)) for menu in menus}
 
+    @cached_property
+    def reports(self) -> list[tuple[str, str]]:
+        """The template and the model of each report."""
+        return [(each.get("report_name", ""), each.get("model", "")) for each in self._merged("reports").values()]
+
+    @cached_property
+    def broken(self) -> list[str]:
+        """The declared addons whose manifest or Python cannot be read, so that what they hold is unknown."""
+        addons = (self.addons[name] for name in self.declared)
+        return [addon.name for addon in addons if addon.manifest_fault or addon.code["faults"]]
+
     def access(self, model: str) -> list[Access]:
         return [row for row in self._access if row.model == model]
 
@@ -123,7 +134,7 @@ class Scope:
     def _delegated(self) -> set[str]:
         return {parent for model in self.models.values() for parent in model.delegates}
 
-    def _merged(self, kind: Literal["menus", "access"]) -> dict[str, dict[str, Any]]:
+    def _merged(self, kind: Literal["menus", "reports", "access"]) -> dict[str, dict[str, Any]]:
         merged: dict[str, dict[str, Any]] = {}
         for addon in self.addons.values():
             for entry in addon.data[kind]:

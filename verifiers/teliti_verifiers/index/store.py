@@ -46,8 +46,8 @@ def _load(entry: Path, *version: int) -> Any:
 @cache
 def _format() -> str:
     """The format's version is the text of the readers, so a change to one cannot meet an old entry."""
-    readers = ("addon", "catalogue", "classes", "code", "data", "exports", "files", "records", "store")
-    return _digest(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in readers))
+    readers = "addon catalogue classes client code data exports files records signatures store"
+    return _digest(b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in readers.split()))
 
 
 def _digest(content: bytes) -> str:

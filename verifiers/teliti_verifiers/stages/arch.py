@@ -5,7 +5,7 @@ import copy
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from lxml import etree
@@ -14,11 +14,12 @@ from teliti_verifiers.index import Model
 from teliti_verifiers.index.files import Element, parse_expression
 from teliti_verifiers.index.records import INTERPOLATION
 from teliti_verifiers.stages.domains import check_domain
-from teliti_verifiers.stages.examination import Examination, Place
+from teliti_verifiers.stages.examination import Examination, Fix, Place
+from teliti_verifiers.stages.modifiers import MODIFIERS
 from teliti_verifiers.stages.tags import check_attribute, check_tag
 
 SUBVIEWS = ("form", "list", "graph", "kanban", "calendar")
-MODIFIERS = ("invisible", "column_invisible", "readonly", "required")
+OWN_GROUPING = {"_field_to_sql", "_order_field_to_sql", "_read_group_groupby", "formatted_read_group", "search_fetch"}
 DATE_ATTRIBUTES = ("date_start", "date_stop", "date_delay", "color", "all_day")
 
 Locate = Callable[[Element, str], Place | None]
@@ -36,6 +37,13 @@ class Level:
     def names(self) -> set[str | None]:
         return {node.get(key) for node in self.root.iter("field", "button") for key in ("name", "id")}
 
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """Odoo loads the fields that a view lists, and those in its modifiers and options."""
+        nodes = self.root.iter(etree.Element)
+        texts = (text for node in nodes for name, text in node.items() if not name.startswith("t-"))
+        return {word for text in texts for word in re.findall(r"\w+", text)}
+
 
 class ArchCheck:
     def __init__(self, exam: Examination, locate: Locate) -> None:
@@ -50,7 +58,7 @@ class ArchCheck:
                 self._names(node, level, place)
             for name, value in node.items():
                 if place := self.locate(node, name):
-                    check_attribute(self.exam, node, name, str(level.root.tag), place)
+                    check_attribute(self.exam, node, name, level.model, str(level.root.tag), place)
                     self._attribute(node, name, INTERPOLATION.sub("0", value), level, place)
             field = level.model.fields.get(node.get("name", "")) if node.tag in ("field", "groupby") else None
             comodel = self.exam.subject.scope.models.get(field.comodel) if field else None
@@ -63,14 +71,19 @@ class ArchCheck:
                     pending.append(child)
                 elif child.tag == "tree":
                     if place := self.locate(child, ""):
-                        self.exam.error("view-type", place, "Odoo 19 has no <tree> view.", "Write <list>.")
+                        fix = self.exam.subject.sources.markup(place.file).rename_tag(child, "list")
+                        self.exam.error("view-type", place, "Odoo 19 has no <tree> view.", "Write <list>.", fix)
                 elif comodel:
                     self.view(Level(child, comodel, level))
 
     def _names(self, node: Element, level: Level, place: Place) -> None:
         model, name = level.model, node.get("name", "")
         if node.tag in ("field", "groupby") and name and node is not level.root:
-            self._field(model, name, place, "the view")
+            source = self.exam.subject.sources.markup(place.file)
+            self._field(model, name, place, "the view", lambda new: source.in_attribute(node, "name", name, new))
+            if node.tag == "groupby" and name in model.fields and model.fields[name].type not in ("", "many2one"):
+                message = f"<groupby> needs a Many2one, and {name} is none."
+                self.exam.error("field-not-relational", place, message, "Group with default_group_by instead.")
             searches = level.root.tag == "search" and not {"filter_domain", "invisible"} & set(node.attrib)
             if searches and name in model.fields and not model.fields[name].searchable:
                 message = f"{name} is computed and not stored, so the search view offers a search that cannot work."
@@ -84,15 +97,22 @@ class ArchCheck:
             message = f"The label is for {target!r}, which is not in the view."
             self.exam.error("label-target", place, message, "Add that field, or name one that is shown.")
 
-    def _field(self, model: Model, name: str, place: Place, use: str) -> None:
+    def _field(
+        self, model: Model, name: str, place: Place, use: str, rename: Callable[[str], Fix] | None = None
+    ) -> None:
         # An override of fields_get may offer views more fields than the model has.
         if name not in model.fields and not any(
             "fields_get" in each["members"] and addon not in self.exam.subject.index.core
             for addon, each in model.layers
         ):
-            self.exam.unknown_field(model, name, place, use)
+            self.exam.unknown_field(model, name, place, use, rename=rename)
 
     def _attribute(self, node: Element, name: str, text: str, level: Level, place: Place) -> None:
+        if name in ("default_order", "default_group_by") and node is level.root:
+            for each in re.findall(r"(?:^|,)\s*(\w+)", text):
+                self._stored(level.model, each, place, name)
+        elif name.startswith("t-") and level.root.tag == "kanban":
+            self._card(text, level, place)
         is_domain = name in ("domain", "filter_domain") and node.tag in ("field", "filter")
         if not (is_domain or name in (*MODIFIERS, "context") or name.startswith("decoration-")):
             return
@@ -110,7 +130,25 @@ class ArchCheck:
         elif name == "context" and isinstance(tree, ast.Dict):
             for key, value in zip(tree.keys, tree.values, strict=True):
                 if getattr(key, "value", None) == "group_by" and isinstance(value, ast.Constant):
-                    self._field(level.model, str(value.value).partition(":")[0], place, "group_by")
+                    self._stored(level.model, str(value.value).partition(":")[0], place, "group_by")
+
+    def _stored(self, model: Model, name: str, place: Place, use: str) -> None:
+        """The database can sort and group only by what it holds."""
+        self._field(model, name, place, use)
+        field = model.fields.get(name)
+        if field and field.args.get("compute") and not field.stored and "**" not in field.args:
+            if not any(each["members"].keys() & OWN_GROUPING for _, each in model.layers if each["name"] != "base"):
+                message = f"{name} is computed and not stored, so {use} cannot use it."
+                self.exam.error("field-unsearchable", place, message, "Give the field store=True.")
+
+    def _card(self, text: str, level: Level, place: Place) -> None:
+        """A card's `record` has only the fields that its view lists."""
+        for name in re.findall(r"(?<![\w.])record\.(\w+)\.(?:raw_)?value", text):
+            if name not in level.model.fields:
+                self._field(level.model, name, place, "the card")
+            elif name != "id" and name not in level.mentioned and not re.search(rf"record\.{name}\b(?!\.)", text):
+                message = f"The card uses record.{name}, but the view does not load that field."
+                self.exam.error("kanban-field", place, message, f'Add <field name="{name}"/> to the view.')
 
     def _domain(self, node: Element, name: str, tree: ast.expr, model: Model, place: Place) -> None:
         searched: Model | None = model
@@ -125,11 +163,19 @@ class ArchCheck:
 
     def _values(self, tree: ast.AST, level: Level, place: Place, use: str) -> None:
         """The names in an expression are fields of the record, or of `parent`."""
-        ignored = {*self.exam.subject.index.view_rules["IGNORED_IN_EXPRESSION"], "true", "false", "parent"}
+        ignored = {
+            *self.exam.subject.index.constant("tools/view_validation.py", "IGNORED_IN_EXPRESSION"),
+            "true",
+            "false",
+            "parent",
+        }
         for node in ast.walk(tree):
             match node:
                 case ast.Attribute(value=ast.Name(id="parent"), attr=name) if level.parent and name != "parent":
                     self._field(level.parent.model, name, place, use)
+                case ast.Compare(left=ast.Name(id=name), comparators=[value]) if name in level.model.fields:
+                    for each in getattr(value, "elts", [value] if isinstance(node.ops[0], ast.Eq | ast.NotEq) else []):
+                        self.exam.choice(level.model.fields[name], getattr(each, "value", None), place, use, "warning")
                 case ast.Name(id=name) if name not in ignored and name not in level.model.fields:
                     if not any(each.get("id") == name for each in level.root.iter("field")):
                         self._field(level.model, name, place, use)

@@ -1,4 +1,4 @@
-"""Faults in a compute method that show only when its field is read."""
+"""Faults in a compute method or a constraint that show only in use."""
 
 import ast
 
@@ -13,12 +13,14 @@ READERS = ("len", "sum", "min", "max", "bool", "round", "mapped", "filtered", "s
 def check_compute(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:
     own = (field for field in model.fields.values() if field.addon == exam.subject.name)
     computed = [field for field in own if field.text("compute") == method.name]
-    if not computed or model.abstract:
+    constrains = any(last_name(getattr(each, "func", each)) == "constrains" for each in method.decorator_list)
+    if model.abstract:
         return
-    _assigns(exam, computed, method, file)
+    if computed:
+        _assigns(exam, computed, method, file)
     # A wizard is only ever opened one at a time.
-    if not model.transient:
-        _one_record(exam, model, method, file)
+    if (computed or constrains) and not model.transient:
+        _one_record(exam, model, method, file, "A compute method" if computed else "A constraint")
 
 
 def _assigns(exam: Examination, computed: list[Field], method: ast.FunctionDef, file: str) -> None:
@@ -30,16 +32,33 @@ def _assigns(exam: Examination, computed: list[Field], method: ast.FunctionDef, 
         return
     assigned = {node.attr for node in stored if isinstance(node, ast.Attribute)}
     for field in computed:
-        if (
-            not field.stored
-            and field.name not in assigned
-            and field.args.get("readonly", not field.args.get("inverse"))
-        ):
+        if field.stored or not field.args.get("readonly", not field.args.get("inverse")):
+            continue
+        place = Place(file, method.lineno)
+        if field.name not in assigned:
             message = f"{method.name} never assigns {field.name}, so reading that field fails."
-            exam.error("compute-unassigned", Place(file, method.lineno), message, f"Set {field.name} on each record.")
+            exam.error("compute-unassigned", place, message, f"Set {field.name} on each record.")
+        elif _only_under_one_test(method, field.name):
+            message = f"{method.name} assigns {field.name} only under a condition, and reading it fails otherwise."
+            exam.error("compute-unassigned", place, message, f"Add an `else` that sets {field.name} too.")
 
 
-def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:
+def _only_under_one_test(method: ast.FunctionDef, name: str) -> bool:
+    """Several tests may between them cover all cases, so only a lone `if` in the loop over `self` is certain."""
+
+    def assigns(node: ast.AST) -> bool:
+        targets = (each for each in ast.walk(node) if isinstance(each, ast.Attribute) and each.attr == name)
+        return any(isinstance(each.ctx, ast.Store) for each in targets)
+
+    match list(filter(assigns, method.body)):
+        case [ast.For(iter=ast.Name(id="self"), body=body)]:
+            match list(filter(assigns, body)):
+                case [ast.If(orelse=otherwise)]:
+                    return not any(map(assigns, otherwise))
+    return False
+
+
+def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: str, kind: str) -> None:
     nodes = list(ast.walk(method))
     for node in nodes:
         match node:
@@ -51,6 +70,6 @@ def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: 
         match node:
             case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Load()):
                 if name in model.fields and model.fields[name].type in SCALARS:
-                    message = f"A compute method gets many records at once, and self.{name} fails on more than one."
+                    message = f"{kind} gets many records at once, and self.{name} fails on more than one."
                     exam.error("compute-one-record", Place(file, node.lineno), message, "Loop: `for record in self:`.")
                     return

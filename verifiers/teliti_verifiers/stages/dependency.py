@@ -9,7 +9,6 @@ from teliti_verifiers.findings import Outcome
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import depend_on, nearest
-from teliti_verifiers.stages.manifest import place_of
 
 
 def check(subject: Subject) -> Outcome:
@@ -18,15 +17,15 @@ def check(subject: Subject) -> Outcome:
     for name, asker in scope.missing.items():
         hint = nearest(name, subject.index.addons, "Remove it, or name its folder with --addons-path.")
         message = f"{asker} depends on {name!r}, which is neither in Odoo nor in an addons path."
-        exam.error("dependency-unknown", place_of(subject, name if asker == subject.name else "depends"), message, hint)
+        exam.error("dependency-unknown", exam.in_manifest(name if asker == subject.name else "depends"), message, hint)
     if scope.cycle:
         message = f"The dependencies form a circle: {' -> '.join(scope.cycle)}."
-        exam.error("dependency-cycle", place_of(subject, "depends"), message, "Remove one of these from depends.")
+        exam.error("dependency-cycle", exam.in_manifest("depends"), message, "Remove one of these from depends.")
     for name in scope.declared:
         addon = scope.addons[name]
-        if addon is not subject.addon and (addon.manifest_fault or not addon.manifest.get("installable", True)):
+        if addon is not subject.addon and (name in scope.broken or not addon.manifest.get("installable", True)):
             message = f"The dependency {name} cannot be installed."
-            exam.error("dependency-broken", place_of(subject, name), message, f"Verify {name} first.")
+            exam.error("dependency-broken", exam.in_manifest(name), message, f"Verify {name} first.")
     _imports(exam)
     return exam.outcome(subject.obstacle("depends", "python"))
 
@@ -41,10 +40,12 @@ def _imports(exam: Examination) -> None:
                     continue
                 if subject.index.find(name):
                     message = f"This imports from {name}, which the module does not depend on."
-                    exam.warning("dependency-implicit", place, message, depend_on(name))
+                    exam.warning("dependency-implicit", place, message, depend_on(name), exam.depending_on(name))
                 else:
                     hint = nearest(name, subject.index.addons, "Name its folder with --addons-path.")
                     exam.error("dependency-unknown", place, f"There is no addon {name!r} to import from.", hint)
+            case ["odoo", "osv", *_] if exam.first(file, "osv"):
+                exam.warning("deprecated", place, "odoo.osv is deprecated.", "Use odoo.fields.Domain.")
             case [library, *_] if library != "odoo" and library not in sys.stdlib_module_names and exam.first(library):
                 _library(exam, library, place)
 

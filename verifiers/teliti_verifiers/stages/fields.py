@@ -1,5 +1,7 @@
 """Check a field's declaration as the ORM does when it sets the field up."""
 
+import re
+
 from teliti_verifiers.index import Field
 from teliti_verifiers.index.classes import FieldDeclaration
 from teliti_verifiers.index.files import parse_expression
@@ -20,12 +22,31 @@ def check_field(exam: Examination, field: Field, declared: FieldDeclaration, pla
     args, model = declared["args"], field.model
     if not declared["type"] or declared["type"] != field.type or "**" in field.args:
         return
+    source = exam.subject.sources.python(place.file)
     for name, hint in IGNORED_ARGUMENTS.items():
         if name in args:
-            exam.warning("argument-ignored", place, f"{name}= has no effect in Odoo 19.", hint)
+            fix = source.rename_argument(place.line, field.name, name, "tracking", "True") if "track" in name else []
+            is_tracked = args[name] and model.inherits_from("mail.thread")
+            exam.warning(
+                "argument-ignored", place, f"{name}= has no effect in Odoo 19.", hint, fix if is_tracked else ()
+            )
+    if args.get("tracking") and model.complete and not model.inherits_from("mail.thread"):
+        if model.addon == exam.subject.name and exam.first(model.name, "tracking"):
+            message = f"tracking= has no effect, as {model.name} does not inherit mail.thread."
+            exam.warning("argument-ignored", place, message, 'Add "mail.thread" to _inherit, and depend on mail.')
+    if "group_operator" in args:
+        fix = source.rename_argument(place.line, field.name, "group_operator", "aggregator")
+        exam.warning("deprecated", place, "group_operator= is deprecated.", "Write aggregator=.", fix)
     for role in ("compute", "inverse", "search", *(["selection"] if field.type == "selection" else [])):
         if role in args and field.text(role):
             exam.unknown_method(model, field.text(role), place, f"the {role} of {field.name}")
+            exam.takes(model, field.text(role), 2 * (role == "search"), place, f"the {role} of {field.name}")
+    if field.text("group_expand"):
+        exam.unknown_method(model, field.text("group_expand"), place, f"the group_expand of {field.name}")
+        exam.takes(model, field.text("group_expand"), 2, place, f"the group_expand of {field.name}")
+    for group in re.findall(r"[\w.]+", field.text("groups") if "groups" in args else ""):
+        if group.partition(".")[0] in (exam.subject.name, group) and group != ".":
+            exam.group(group, place)
     for path in args["depends"] if isinstance(args.get("depends"), list) and not model.transient else ():
         if isinstance(path, str):
             exam.path(model, path, place, f"depends of {field.name}")
@@ -62,6 +83,10 @@ def _selection(exam: Examination, field: Field, declared: FieldDeclaration, plac
         exam.error("selection-invalid", place, message, 'Write [("value", "Label"), ...].')
     elif "default" in args:
         exam.choice(field, args["default"], place, "the default")
+    for policy in policies.values() if isinstance(policies := args.get("ondelete"), dict) else ():
+        if policy == "set default" and "default" not in field.args:
+            message = f"{field.name} has no default, so 'set default' cannot be its policy."
+            exam.error("selection-ondelete", place, message, "Use 'cascade', or 'set' and one of its values.")
     if isinstance(added, list) and field.required and "ondelete" not in args:
         earlier = [
             pair[0]
@@ -83,7 +108,10 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
     if comodel is None:
         return
     if field.type == "one2many" and field.text("inverse_name"):
-        exam.path(comodel, field.text("inverse_name"), place, f"the inverse of {field.name}")
+        inverse = exam.path(comodel, field.text("inverse_name"), place, f"the inverse of {field.name}")
+        if inverse and field.stored and inverse.type not in ("", "many2one", "many2one_reference", "integer"):
+            message = f"The inverse of {field.name} must be a Many2one, and {inverse.name} is {inverse.type}."
+            exam.error("inverse-missing", place, message, f"Name the Many2one of {comodel.name} to this model.")
     elif field.type == "one2many" and field.stored and "inverse_name" not in field.args:
         message = f"The One2many {field.name} names no inverse field."
         exam.error("inverse-missing", place, message, f"Pass the name of the Many2one of {comodel.name} to this model.")
@@ -94,6 +122,10 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
         elif field.text("ondelete").lower() not in ("", "set null", "restrict", "cascade", "no action", "set default"):
             message = f"There is no ondelete policy {field.text('ondelete')!r}."
             exam.error("ondelete-invalid", place, message, "Use 'set null', 'restrict' or 'cascade'.")
+        elif field.stored and field.text("ondelete") == "restrict":
+            if comodel.name in exam.subject.index.constant("orm/fields.py", "IR_MODELS"):
+                message = f"A link to {comodel.name} cannot restrict its deletion."
+                exam.error("ondelete-invalid", place, message, "Use ondelete='cascade'.")
         if field.stored and comodel.transient and not model.transient:
             message = f"An ordinary model cannot have a Many2one to the transient {comodel.name}."
             exam.error("link-to-transient", place, message, "Link from the transient model instead.")

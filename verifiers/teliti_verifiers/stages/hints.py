@@ -26,6 +26,13 @@ REPLACED = {
     "SavepointCase": "TransactionCase",
     "String": "Char",
 }
+# Where the new field means just what the old one did, by model. The empty name stands for any of Odoo's models.
+RENAMED = {
+    "": ("groups_id",),
+    "res.groups": ("users",),
+    "sale.order.line": ("tax_id", "product_uom"),
+    "purchase.order.line": ("taxes_id", "product_uom"),
+}
 REMOVED = {
     "multi": "Remove the decorator: every method takes a recordset.",
     "one": "Remove the decorator, and loop over self.",

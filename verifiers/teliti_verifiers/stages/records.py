@@ -1,24 +1,18 @@
 """Check data files against Odoo's schema, and their records against the fields of their models."""
 
-import ast
-import builtins
 import os
 
-from teliti_verifiers.findings import Severity
-from teliti_verifiers.index import Field, Model
-from teliti_verifiers.index.files import parse_expression
-from teliti_verifiers.index.records import ROOTS, DataFile, Record, Value
+from teliti_verifiers.index import Model
+from teliti_verifiers.index.records import ROOTS, DataFile, Record
 from teliti_verifiers.stages.arch import schema, schema_fault
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.references import stage_of
+from teliti_verifiers.stages.values import check_links, check_value
 
 SHORTCUTS = {"report": "ir.actions.report", "act_window": "ir.actions.act_window"}
-
-
-EVAL_NAMES = {
-    *vars(builtins),
-    *("Command", "DateTime", "datetime", "obj", "pytz", "ref", "relativedelta", "time", "timedelta", "version"),
-}
+# Fields that Odoo 19 has dropped, with the values that say just what it now does anyway.
+NO_EFFECT = {("ir.cron", "numbercall"): ("-1",), ("ir.cron", "doall"): ("False", "0", "")}
+NO_EFFECT["ir.actions.act_window", "view_type"] = ("form",)
 # These models override create, but it supplies none of these.
 NEVER_SUPPLIED = {
     "ir.actions.act_window": ("res_model",),
@@ -81,7 +75,7 @@ def _record(exam: Examination, record: Record, model: Model) -> None:
         exam.unknown_method(model, record.element.get("name", ""), place, "<function>")
     if record.tag in ("menuitem", "template"):
         for name in record.values.keys() & model.fields.keys():
-            _links(exam, record, model.fields[name], record.values[name])
+            check_links(exam, record, model.fields[name], record.values[name])
     if record.tag not in ("record", "row"):
         return
     if record.id.count(".") > 1:
@@ -89,59 +83,28 @@ def _record(exam: Examination, record: Record, model: Model) -> None:
     start = len(exam.findings)
     for name, value in record.values.items():
         if field := model.fields.get(name):
-            _value(exam, record, field, value)
-        else:
-            exam.unknown_field(model, name, Place(record.file, 1 if record.tag == "row" else value.line), "the data")
+            check_value(exam, record, field, value)
+        elif not exam.taken_by_override(model, name):
+            _unknown(exam, record, model, name)
     if len(exam.findings) == start and record.values.keys() <= model.fields.keys():
         _required(exam, record, model)
 
 
-def _value(exam: Examination, record: Record, field: Field, value: Value) -> None:
-    place, text = Place(record.file, value.line), value.text.strip()
-    if value.expression is not None:
-        tree = parse_expression(value.expression)
-        if tree is None:
-            exam.error("expression-syntax", place, f"{value.expression!r} is no Python expression.", "Correct it.")
-        elif unknown := _free_names(tree) - EVAL_NAMES:
-            message = f"eval knows no name {min(unknown)!r}."
-            exam.error(
-                "expression-syntax",
-                place,
-                message,
-                "Quote text, write ref('module.id') for a record, and True or False.",
-            )
-        elif isinstance(tree, ast.Constant):
-            exam.choice(field, tree.value, place, "the data")
-    elif value.refs:
-        _links(exam, record, field, value)
-    elif record.tag == "record" and text and value.element is not None and set(value.element.attrib) == {"name"}:
-        exam.choice(field, value.text, place, "the data")
-        number = {"integer": int, "many2one": int, "float": float, "monetary": float}.get(field.type)
-        try:
-            if number:
-                number(text)
-        except ValueError:
-            hint = f'Write ref="{text}".' if field.type == "many2one" else "Write a number, or use eval."
-            exam.error("value-invalid", place, f"{text!r} is no value for the {field.type} field {field.name}.", hint)
-
-
-def _free_names(tree: ast.expr) -> set[str]:
-    nodes = list(ast.walk(tree))
-    bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-    return {node.id for node in nodes if isinstance(node, ast.Name)} - bound
-
-
-def _links(exam: Examination, record: Record, field: Field, value: Value) -> None:
-    expected = "ir.actions.actions" if (record.model, field.name) == ("ir.ui.menu", "action") else field.comodel
-    for ref in value.refs:
-        actual = exam.subject.scope.xml_ids.get(ref)
-        # All kinds of action share one sequence of ids.
-        if actual and expected and actual != expected and not all("ir.actions." in each for each in (actual, expected)):
-            # Elsewhere, the number may happen to be that of a fitting record.
-            severity: Severity = "error" if expected.startswith("ir.") else "warning"
-            message = f"{field.name} links to {expected}, but {ref} is a record of {actual}."
-            exam.add(severity, "id-wrong-model", Place(record.file, value.line), message, f"Name a {expected}.")
+def _unknown(exam: Examination, record: Record, model: Model, name: str) -> None:
+    value = record.values[name]
+    if (node := value.element) is None:
+        exam.unknown_field(model, name, Place(record.file, 1), "the data")
+        return
+    source = exam.subject.sources.markup(record.file)
+    idle = (value.expression or value.text).strip() in NO_EFFECT.get((model.name, name), ())
+    exam.unknown_field(
+        model,
+        name,
+        Place(record.file, value.line),
+        "the data",
+        rename=lambda new: source.in_attribute(node, "name", name, new),
+        removal=source.replace_element(node, "") if idle else (),
+    )
 
 
 def _required(exam: Examination, record: Record, model: Model) -> None:

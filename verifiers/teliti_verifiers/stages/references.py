@@ -1,16 +1,14 @@
 """Resolve every model and XML id that a module names, once, and give each fault to the stage that owns it."""
 
-import re
 from collections.abc import Iterator
-from functools import cached_property
 
 from lxml import etree
 
 from teliti_verifiers.findings import Finding
 from teliti_verifiers.index.data import registered_ids
-from teliti_verifiers.index.records import INTERPOLATION, DataFile, Record, qualified
+from teliti_verifiers.index.records import INTERPOLATION, Record, qualified
 from teliti_verifiers.module import Subject
-from teliti_verifiers.stages.examination import Examination, Place
+from teliti_verifiers.stages.examination import Examination, Fix, Place
 from teliti_verifiers.stages.hints import depend_on, nearest
 
 SECURITY_MODELS = ("ir.model.access", "ir.rule", "res.groups", "res.groups.privilege")
@@ -82,6 +80,9 @@ class _References(Examination):
             self.model(record.model, Place(file.name, 1) if file.rows else place, stage)
             if name := record.text(MODEL_NAME_FIELDS.get(record.model, "")):
                 self.model(name, Place(file.name, record.values[MODEL_NAME_FIELDS[record.model]].line), stage)
+            for value in record.values.values():
+                if value.expression and value.element is not None and value.element.get("model"):
+                    self.model(value.element.attrib["model"], Place(file.name, value.line), stage)
             if record.element is None or record.element.get("forcecreate", "1").lower() not in ("0", "false"):
                 for xml_id, line, owner in self._ids(record):
                     self.xml_id(xml_id, Place(file.name, line), owner or stage, file.demo)
@@ -106,26 +107,13 @@ class _References(Examination):
                         yield qualified(ref, self.name), node.sourceline or value.line, ""
 
     def _templates(self, record: Record) -> None:
-        """Templates are looked up when they are rendered, so load order does not matter."""
-        names = []
+        self.stage = "view"
         if record.tag == "template" and record.element is not None:
-            names = [(node.attrib["t-call"], node.sourceline or 1) for node in record.element.iterfind(".//*[@t-call]")]
+            for node in record.element.iterfind(".//*[@t-call]"):
+                self.template(node.attrib["t-call"], Place(record.file, node.sourceline or 1))
         elif record.model == "ir.actions.report" and record.text("report_type") in ("", "qweb-pdf", "qweb-html"):
-            names = [(record.text("report_name"), record.line)]
-        for name, line in names:
-            if re.fullmatch(r"\w+\.\w+", name) and name not in self._template_keys and self.first(name):
-                known = self.subject.index.find(name.partition(".")[0])
-                self.stage, place = "view", Place(record.file, line)
-                if known and known.name not in self.scope.addons and name in known.data["ids"]:
-                    self.warning("template-unknown", place, f"{name} is outside depends.", depend_on(known.name))
-                elif not self.subject.obstacle("data"):
-                    hint = self._unlisted(name) or nearest(name, self._template_keys, "Define it with <template>.")
-                    self.error("template-unknown", place, f"There is no template {name}.", hint)
-
-    @cached_property
-    def _template_keys(self) -> set[str]:
-        views = self.scope.views
-        return {*views, *(view.key for view in views.values()), *self.subject.addon.data["demo_ids"]}
+            if "report_name" in record.values:
+                self.template(record.text("report_name"), Place(record.file, record.values["report_name"].line))
 
     def model(self, name: str, place: Place, stage: str, lenient: bool = False) -> None:
         model = self.scope.models.get(name)
@@ -140,18 +128,25 @@ class _References(Examination):
             self._undeclared(elsewhere.addon, f"The model {name}", place)
         elif self.scope.all_models_known and self.first(name.replace(".", "_")):
             self.stage = stage
-            hint = self._unimported(name) or nearest(name, self.scope.models, "Define it, or depend on its module.")
-            self.error("model-unknown", place, f"There is no model {name!r}.", hint)
+            hint, fix = self._unimported(name)
+            if not hint or self.first(hint):
+                hint = hint or nearest(name, self.scope.models, "Define it, or depend on its module.")
+                self.error("model-unknown", place, f"There is no model {name!r}.", hint, fix)
 
     def xml_id(self, xml_id: str, place: Place, stage: str, demo: bool) -> None:
         addon, _, name = xml_id.partition(".")
         self.stage = stage
         if later := self.pending.get(xml_id):
-            if not self._made_by_code(xml_id) and self.first(place.file, later.file):
+            if not self.made_by_code(xml_id) and self.first(place.file, later.file):
                 self.stage = stage if stage == "security" or later.file == place.file else "manifest"
                 hint = f"List {later.file} before {place.file} in the manifest's data."
                 hint = f"Move the record of line {later.line} above this one." if later.file == place.file else hint
-                self.error("load-order", place, f"{xml_id} is used before {later.file} defines it.", hint)
+                fix = (
+                    self.subject.sources.manifest.move("data", later.file, place.file)
+                    if later.file != place.file
+                    else []
+                )
+                self.error("load-order", place, f"{xml_id} is used before {later.file} defines it.", hint, fix)
         elif addon not in self.scope.addons and self.subject.index.find(addon) and xml_id not in self.scope.xml_ids:
             self._undeclared(addon, xml_id, place)
         elif self.scope.model_of(xml_id) is not None:
@@ -162,40 +157,28 @@ class _References(Examination):
                 message = f"{xml_id} is demo data, which a real database does not have."
                 self.error("id-unknown", place, message, "Refer to a record of `data`.")
         elif not (addon == self.name and self.subject.obstacle("data")) and self.first(name.removeprefix("model_")):
-            if self._made_by_code(xml_id) or (name.startswith("model_") and not self.scope.all_models_known):
+            if self.made_by_code(xml_id) or (name.startswith("model_") and not self.scope.all_models_known):
                 return
-            same_name = [each for each in self.scope.xml_ids if each.partition(".")[2] == name]
-            hint = self._unlisted(xml_id) or self._unimported(name.removeprefix("model_"))
-            siblings = (each for each in self.scope.xml_ids if each.startswith(f"{addon}."))
-            hint = hint or (f"Did you mean {same_name[0]!r}?" if same_name else nearest(xml_id, siblings))
-            self.error("id-unknown", place, f"There is no record with the XML id {xml_id}.", hint or "Define it first.")
-
-    def _made_by_code(self, xml_id: str) -> bool:
-        """Hooks and SQL can register ids, and then the name is in the addon's text."""
-        name, _, local = xml_id.partition(".")
-        if not (addon := self.scope.addons.get(name)):
-            return False
-        quoted = re.compile(rf"""['"](?:{re.escape(name)}\.)?{re.escape(local)}['"]""".encode())
-        files = [*(addon.path / file for file in addon.code["files"]), *addon.path.glob("data/*.sql")]
-        texts = (file.read_bytes() for file in files)
-        return any(re.search(rb"ir[._]model[._]data|_load_records", text) and quoted.search(text) for text in texts)
+            hint, fix = self.unlisted(xml_id, place.file)
+            if not hint:
+                hint, fix = self._unimported(name.removeprefix("model_"))
+            # All that a forgotten file would have defined is one fault.
+            if not hint or self.first(hint):
+                message = f"There is no record with the XML id {xml_id}."
+                self.error("id-unknown", place, message, hint or self.nearest_id(xml_id), () if demo else fix)
 
     def _undeclared(self, addon: str, what: str, place: Place) -> None:
         if addon not in self.scope.declared and self.first("depends", addon):
             self.stage = "dependency"
             if addon in self.scope.addons:
                 message = f"{what} comes from {addon}, which is there only because it installs itself."
-                self.warning("dependency-implicit", place, message, depend_on(addon))
+                self.warning("dependency-implicit", place, message, depend_on(addon), self.depending_on(addon))
             else:
                 message = f"{what} comes from {addon}, which the module does not depend on."
-                self.error("dependency-undeclared", place, message, depend_on(addon))
+                self.error("dependency-undeclared", place, message, depend_on(addon), self.depending_on(addon))
 
-    def _unimported(self, name: str) -> str:
-        classes = (each for each in self.unloaded_classes if name in (each["name"], each["name"].replace(".", "_")))
-        return next((f"{each['file']} is never imported: import it in __init__.py." for each in classes), "")
-
-    def _unlisted(self, xml_id: str) -> str:
-        for name in self.subject.unloaded:
-            if any(record.id == xml_id for record in DataFile(self.subject.path, name).records):
-                return f"{name} defines it: list that file in the manifest's data."
-        return ""
+    def _unimported(self, name: str) -> tuple[str, Fix]:
+        for each in self.unloaded_classes:
+            if name in (each["name"], each["name"].replace(".", "_")):
+                return f"{each['file']} is never imported: import it in __init__.py.", self.importing(each["file"])
+        return "", ()

@@ -2,18 +2,18 @@
 
 import builtins
 import re
-from collections.abc import Iterator
+import warnings
 
-from astroid import MANAGER, nodes
-from astroid.rebuilder import TreeRebuilder
+from astroid import nodes
 
 from teliti_verifiers.findings import Outcome
 from teliti_verifiers.index.code import read_code
 from teliti_verifiers.index.exports import Exports, absolute
-from teliti_verifiers.index.files import read_python
 from teliti_verifiers.module import Subject
-from teliti_verifiers.stages.examination import Examination, Place
-from teliti_verifiers.stages.hints import nearest
+from teliti_verifiers.stages.code.files import dotted_name, tree_of
+from teliti_verifiers.stages.code.inference import scopes
+from teliti_verifiers.stages.examination import Examination, Fix, Place
+from teliti_verifiers.stages.hints import REPLACED, nearest
 
 IMPLICIT = {*vars(builtins), "__file__", "__path__", "__class__", "__module__", "__qualname__", "__builtins__"}
 CAUGHT = ("ImportError", "ModuleNotFoundError", "NameError", "AttributeError")
@@ -30,9 +30,15 @@ def check(subject: Subject) -> Outcome:
             exam.fault(faults[file])
             continue
         try:
+            # Some faults, such as a `return` outside a function, pass the parser. Compiling runs nothing.
+            with warnings.catch_warnings(action="ignore"):
+                compile(subject.parsed(file), file, "exec", dont_inherit=True)
             _Source(exam, exports, file).check()
+        except SyntaxError as error:
+            message = f"Python cannot compile this: {error.msg}."
+            exam.error("python-syntax", Place(file, error.lineno or 1), message, "Correct the syntax.")
         except RecursionError:
-            exam.warning("python-nesting", Place(file, 1), "The code is nested too deeply for its names to be checked.")
+            exam.too_deep(file)
     if not code["faults"]:
         for each in exam.unloaded_classes:
             if exam.first(each["file"]):
@@ -47,11 +53,8 @@ class _Source:
     def __init__(self, exam: Examination, exports: Exports, file: str) -> None:
         self.exam, self.exports, self.file = exam, exports, file
         self.is_package = file.endswith("__init__.py")
-        parts = file.removesuffix(".py").removesuffix("__init__").split("/")
-        self.dotted = ".".join(["odoo", "addons", exam.subject.name, *filter(None, parts)])
-        # astroid's builder would go on to import what the file imports. Its rebuilder only makes the tree.
-        tree = read_python(exam.subject.path, file)
-        self.tree = TreeRebuilder(MANAGER).visit_module(tree, self.dotted, file, self.is_package)
+        self.dotted, self.tree = dotted_name(exam.subject, file), tree_of(exam.subject, file)
+        self.source = exam.subject.sources.python(file)
         self.modules: dict[nodes.NodeNG, dict[str, str]] = {}
         """The dotted name behind each name that an import binds."""
         self.starred: set[str] | None = set()
@@ -61,7 +64,7 @@ class _Source:
             self._import(node)
         for node in self.tree.nodes_of_class(nodes.Name):
             bindings: list[nodes.NodeNG] = next(
-                (scope.locals[node.name] for scope in _scopes(node) if node.name in scope.locals), []
+                (scope.locals[node.name] for scope in scopes(node) if node.name in scope.locals), []
             )
             if not bindings:
                 self._undefined(node)
@@ -85,9 +88,8 @@ class _Source:
                 names = self.exports.names(source)
                 self.starred = None if names is None or self.starred is None else self.starred | names
                 continue
-            node.scope().set_local(alias or name, node)
             bound[alias or name] = f"{source}.{name}"
-            if source == self.dotted and len(self.tree.locals.get(name, ())) <= 1:
+            if source == self.dotted and all(map(_names_sibling, self.tree.locals.get(name, ()))):
                 # A package that imports from itself can only be naming a file.
                 self._module(f"{source}.{name}", node)
             elif found:
@@ -108,10 +110,22 @@ class _Source:
         if names is None or name in names or name.startswith("__") or _guarded(node):
             return
         patch, addons = f"{dotted.rpartition('.')[2]}.{name}", self.exam.subject.scope.addons.values()
-        if not any(patch in addon.code["patches"] for addon in addons) and self.exam.first(self.file, dotted, name):
+        if any(patch in addon.code["patches"] for addon in addons):
+            return
+        fix = self.exam.shared((self.file, dotted, name), self._modernised(dotted, name, node))
+        if self.exam.first(self.file, dotted, name):
             rule = "attribute-unknown" if isinstance(node, nodes.Attribute) else "import-unknown"
             hint = nearest(name, names) or self._home(name) or "Remove it: Odoo 19 has no such name."
-            self.exam.error(rule, self._place(node), f"{dotted} has no {name!r}.", hint)
+            self.exam.error(rule, self._place(node), f"{dotted} has no {name!r}.", hint, fix)
+
+    def _modernised(self, dotted: str, name: str, node: nodes.NodeNG) -> Fix:
+        if (dotted, name) == ("odoo.api", "multi") and isinstance(node.parent, nodes.Decorators):
+            return self.source.remove_decorator(node)
+        if name in ("Warning", "SavepointCase") and REPLACED[name] in (self.exports.names(dotted) or ()):
+            if isinstance(node, nodes.Attribute):
+                return self.source.rename_attribute(node, name, REPLACED[name])
+            return self.source.rename_word(name, REPLACED[name])
+        return ()
 
     def _attributes(self, node: nodes.NodeNG, dotted: str) -> None:
         while isinstance(node := node.parent, nodes.Attribute) and self.exports.is_module(dotted):
@@ -129,16 +143,25 @@ class _Source:
                 self.exam.error("attribute-unknown", self._place(node), f"{dotted} has no {node.attrname!r}.", hint)
 
     def _too_early(self, node: nodes.Name) -> bool:
-        """Outside functions and loops, code runs from top to bottom."""
-        deferred = (nodes.FunctionDef, nodes.Lambda, nodes.For, nodes.While, nodes.ComprehensionScope)
-        if (
-            node.name in IMPLICIT
-            or self.starred != set()
-            or any(isinstance(each, deferred) for each in node.node_ancestors())
-        ):
+        """Outside loops, the code of one module, class or function runs from top to bottom."""
+        frame = node.frame()
+        if node.name in IMPLICIT or self.starred != set() or node.scope() is not frame:
             return False
-        bindings = (each for scope in _scopes(node) for each in scope.locals.get(node.name, ()))
-        return all(each.lineno > node.statement().end_lineno for each in bindings) and not _guarded(node)
+        if isinstance(frame, nodes.FunctionDef):
+            # A function's name is either its own or not, wherever it is assigned.
+            bindings = frame.locals.get(node.name) if node.statement() is not frame else None
+            if not bindings or any(each.lineno <= node.lineno for each in bindings):
+                return False
+            if any(frame.nodes_of_class((nodes.Nonlocal, nodes.Global))):
+                return False
+        elif any(isinstance(each, nodes.FunctionDef | nodes.Lambda) for each in node.node_ancestors()):
+            return False
+        else:
+            bindings = [each for scope in scopes(node) for each in scope.locals.get(node.name, ())]
+        in_loop = any(isinstance(each, nodes.For | nodes.While) for each in node.node_ancestors())
+        return (
+            not in_loop and all(each.lineno > node.statement().end_lineno for each in bindings) and not _guarded(node)
+        )
 
     def _undefined(self, node: nodes.Name) -> None:
         name = node.name
@@ -147,9 +170,12 @@ class _Source:
         if self.is_package and self.exports.is_module(f"{self.dotted}.{name}"):
             return
         if self.exam.first(self.file, name):
-            visible = (each for scope in _scopes(node) for each in scope.locals)
+            visible = (each for scope in scopes(node) for each in scope.locals)
             hint = self._home(name) or nearest(name, visible, "Define it or import it.")
-            self.exam.error("name-undefined", self._place(node), f"{name!r} is not defined.", hint)
+            home = re.match(r"Add `from (odoo|odoo.exceptions) ", hint)
+            sure = home and (home[1] != "odoo" or name in ("_", "api", "fields", "models", "Command"))
+            fix = self.source.add_import(home[1], name) if home and sure else []
+            self.exam.error("name-undefined", self._place(node), f"{name!r} is not defined.", hint, fix)
 
     def _home(self, name: str) -> str:
         homes = (home for home in HOMES if name in (self.exports.names(home) or ()))
@@ -159,14 +185,8 @@ class _Source:
         return Place(self.file, node.lineno or 1)
 
 
-def _scopes(node: nodes.NodeNG) -> Iterator[nodes.LocalsDictNodeNG]:
-    """The scopes that a name can come from. The body of a function does not see its class."""
-    inside_function = False
-    for parent in node.node_ancestors():
-        if isinstance(parent, nodes.LocalsDictNodeNG) and not (inside_function and isinstance(parent, nodes.ClassDef)):
-            yield parent
-        inside_function |= isinstance(parent, nodes.FunctionDef) and any(node is each for each in parent.body)
-        node = parent
+def _names_sibling(binding: nodes.NodeNG) -> bool:
+    return isinstance(binding, nodes.ImportFrom) and not binding.modname
 
 
 def _guarded(node: nodes.NodeNG) -> bool:

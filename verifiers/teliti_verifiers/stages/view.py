@@ -1,24 +1,34 @@
 """The view stage: data files load, and views and actions name what their models have."""
 
-from teliti_verifiers.findings import Outcome
+import ast
+
+from teliti_verifiers.findings import Edit, Outcome
+from teliti_verifiers.index import Model
 from teliti_verifiers.index.data import arch_of, entry_id
-from teliti_verifiers.index.files import parse_expression
+from teliti_verifiers.index.files import Element, parse_expression
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.module import Subject
+from teliti_verifiers.sources import MarkupSource
 from teliti_verifiers.stages.arch import ArchCheck, Level, view_schema_fault
+from teliti_verifiers.stages.client.assets import check_assets
 from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 from teliti_verifiers.stages.records import check_files
+from teliti_verifiers.stages.templates import Templates
+from teliti_verifiers.stages.values import as_list
 
 
 def check(subject: Subject) -> Outcome:
     exam = Examination(subject, "view")
-    for record in check_files(exam):
+    records = check_files(exam)
+    for record in records:
         if record.model == "ir.ui.view" and record.tag == "record":
             _view(exam, record)
         elif record.model == "ir.actions.act_window":
             _action(exam, record)
+    Templates(exam, records).check()
+    check_assets(exam, records)
     return exam.outcome()
 
 
@@ -29,13 +39,15 @@ def _view(exam: Examination, record: Record) -> None:
     if arch is None or view.parent or view.type == "qweb":
         return
     place, start = Place(record.file, arch.sourceline or record.line), len(exam.findings)
+    source = exam.subject.sources.markup(record.file)
     types = scope.models["ir.ui.view"].fields["type"].selection or {}
     if arch.tag not in types or arch.tag != view.type:
         inheriting = arch.tag in ("data", "xpath") or "position" in arch.attrib
         hint = "Name the view that it extends in inherit_id." if inheriting else nearest(str(arch.tag), types)
         message = f"<{arch.tag!s}> cannot be the root of this view."
         if view.type in types or "type" not in record.values:
-            exam.error("view-type", place, message, hint or f"Use one of {', '.join(types)}.")
+            fix = source.rename_tag(arch, "list") if arch.tag == "tree" else []
+            exam.error("view-type", place, message, hint or f"Use one of {', '.join(types)}.", fix)
     elif not view.model and "model" not in record.values:
         exam.error("value-missing", Place(record.file, record.line), "The view has no model.", "Add the field model.")
     elif model := scope.models.get(view.model):
@@ -47,17 +59,28 @@ def _view(exam: Examination, record: Record) -> None:
                 if "element group" in fault[1]
                 else "Remove or correct it."
             )
-            exam.error("view-schema", Place(record.file, fault[0] or place.line), message, hint)
+            fix = [edit for node in arch.iter("group", "calendar") for edit in _modernised(source, node, view.type)]
+            exam.error("view-schema", Place(record.file, fault[0] or place.line), message, hint, fix)
+
+
+def _modernised(source: MarkupSource, node: Element, view_type: str) -> list[Edit]:
+    if view_type == "search" and (old := [name for name in ("expand", "string") if name in node.attrib]):
+        return source.replace_attributes(node, old, {})
+    return source.rename_attribute(node, "quick_add", "quick_create")
 
 
 def _action(exam: Examination, record: Record) -> None:
     scope = exam.subject.scope
-    modes = scope.models["ir.actions.act_window.view"].fields["view_mode"].selection or {}
-    modes |= scope.models["ir.ui.view"].fields["type"].selection or {}
     for mode in filter(None, record.text("view_mode").split(",")):
-        if mode.strip() not in modes:
-            place, hint = Place(record.file, record.values["view_mode"].line), f"Use {', '.join(modes)}."
-            exam.error("view-mode", place, f"Odoo has no {mode!r} view to open.", nearest(mode, modes, hint))
+        value = record.values["view_mode"]
+        exam.view_mode(mode, Place(record.file, value.line), as_list(exam, record, value))
+    if (view := scope.views.get(record.ref("view_id"))) and view.model and record.text("res_model") in scope.models:
+        if view.model != record.text("res_model") and not scope.models[record.text("res_model")].inherits_from(
+            view.model
+        ):
+            message = f"The action opens {record.text('res_model')} with {view.id}, which is a view of {view.model}."
+            place = Place(record.file, record.values["view_id"].line)
+            exam.warning("id-wrong-model", place, message, "Name a view of the action's own model.")
     model = scope.models.get(record.text("res_model"))
     for name in ("domain", "context"):
         if record.text(name) and "%(" not in record.text(name):
@@ -66,3 +89,16 @@ def _action(exam: Examination, record: Record) -> None:
                 exam.error("expression-syntax", place, f"The action's {name} is no Python expression.", "Correct it.")
             elif name == "domain" and model:
                 check_domain(exam, model, tree, place, "the action's domain")
+            elif isinstance(tree, ast.Dict) and model:
+                _context(exam, model, tree, place)
+
+
+def _context(exam: Examination, model: Model, context: ast.Dict, place: Place) -> None:
+    for key, value in zip(context.keys, context.values, strict=True):
+        name = str(getattr(key, "value", ""))
+        if name == "group_by":
+            for each in getattr(value, "elts", [value]):
+                if isinstance(each, ast.Constant) and isinstance(each.value, str) and each.value:
+                    exam.path(model, each.value.partition(":")[0], place, "the action's group_by")
+        elif name.startswith("default_") and (field := model.fields.get(name.removeprefix("default_"))):
+            exam.choice(field, getattr(value, "value", None), place, "the action's context")

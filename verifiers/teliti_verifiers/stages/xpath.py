@@ -46,6 +46,7 @@ def _extension(exam: Examination, views: Views, view: View, record: Record, spec
         exam.error("extension-groups", at(specs), message, 'Put groups="..." on the nodes that it adds.')
     if _selects_by_translation(exam, specs, record):
         return
+    source = exam.subject.sources.markup(record.file)
     own = set(specs.iter(etree.Element))
     takes_away = bool(
         specs.xpath("descendant-or-self::*[@position='replace' or @position='move' or @position='attributes']")
@@ -60,8 +61,10 @@ def _extension(exam: Examination, views: Views, view: View, record: Record, spec
     for mismatch in trace.mismatches:
         # What a failed spec would have added is missing too, and is no second fault.
         if mismatch is trace.mismatches[0] or not _needs_earlier(mismatch, trace.mismatches):
-            hint = mismatch.hint or _nearest_target(mismatch.spec, arch if mismatch.arch is None else mismatch.arch)
-            exam.error(mismatch.rule, at(mismatch.spec), mismatch.message, hint)
+            hint = mismatch.hint or nearest_target(mismatch.spec, arch if mismatch.arch is None else mismatch.arch)
+            fix = source.in_attribute(mismatch.spec, "expr", r"(?<=/)tree\b", "list")
+            fix += source.rename_tag(mismatch.spec, "list") if mismatch.spec.tag == "tree" else []
+            exam.error(mismatch.rule, at(mismatch.spec), mismatch.message, hint, fix)
     if takes_away and not trace.mismatches:
         _other_views(exam, views, view, at(specs))
     if (
@@ -84,7 +87,7 @@ def _extension(exam: Examination, views: Views, view: View, record: Record, spec
 
 
 def _selects_by_translation(exam: Examination, specs: Element, record: Record) -> bool:
-    translated = exam.subject.index.view_rules["TRANSLATED_ATTRS"]
+    translated = exam.subject.index.constant("tools/translate.py", "TRANSLATED_ATTRS")
     start = len(exam.findings)
     for node in specs.iter(etree.Element):
         used = (
@@ -126,7 +129,7 @@ def _failing(sequence: list[View]) -> set[tuple[str, str]]:
     return failing
 
 
-def _nearest_target(spec: Element, arch: Element) -> str:
+def nearest_target(spec: Element, arch: Element) -> str:
     expression = spec.get("expr", "")
     if re.search(r"/tree\b", expression) or spec.tag == "tree":
         return "Odoo 19 calls the tree view `list`."

@@ -1,0 +1,64 @@
+"""Check each file that a module puts in a bundle, and the client code that its records name."""
+
+import re
+
+from teliti_verifiers.index.files import Unreadable, is_inside, read_text
+from teliti_verifiers.index.records import Record
+from teliti_verifiers.stages.client.bundles import Bundles, mentions, quoted
+from teliti_verifiers.stages.client.owl import Owl
+from teliti_verifiers.stages.examination import Examination, Place
+
+NOT_STYLE = re.compile(r"""url\([^)]*\)|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
+
+
+def check_assets(exam: Examination, records: list[Record]) -> None:
+    subject = exam.subject
+    # The manifest stage reports what is wrong with the paths.
+    paths = exam.aside()
+    bundled = Bundles(paths).resolve().files
+    owl = Owl(exam, bundled)
+    owl.unreadable = incomplete = any(finding.severity == "error" for finding in paths.findings)
+    # A library may be a link to the system's copy, as Debian makes them.
+    files = [file for file in bundled if is_inside(subject.path, file) or "/lib" not in file]
+    for file in files:
+        if file.endswith(".xml"):
+            owl.read(file)
+    owl.check()
+    for file in files:
+        try:
+            if file.endswith(".js"):
+                from teliti_verifiers.stages.client.scripts import MAX_SCRIPT_BYTES, Script
+
+                text = read_text(subject.path, file, MAX_SCRIPT_BYTES)
+                Script(exam, owl, file, None if incomplete else bundled).check(text.encode())
+            elif file.endswith(".scss"):
+                _braces(exam, file, read_text(subject.path, file))
+        except Unreadable as error:
+            exam.fault(error.fault)
+    for record in records:
+        if record.model == "ir.actions.client" and (tag := record.text("tag")):
+            _registered(exam, "client action", tag, Place(record.file, record.values["tag"].line))
+        elif record.model == "ir.ui.view" and (arch := record.values.get("arch")) and arch.element is not None:
+            for node in arch.element.iterfind("*[@js_class]"):
+                _registered(exam, "js_class", node.attrib["js_class"], Place(record.file, node.sourceline or 1))
+
+
+def _registered(exam: Examination, kind: str, name: str, place: Place) -> None:
+    addons = reversed(exam.subject.scope.addons.values())
+    if name and exam.first(kind, name) and not mentions(quoted(name), addons):
+        hint = "Add it to the registry in a JavaScript file, under the same name."
+        exam.error("js-unregistered", place, f"No script registers the {kind} {name!r}.", hint)
+
+
+def _braces(exam: Examination, file: str, text: str) -> None:
+    """The rest of SCSS takes the bundle's variables, and is left to the runtime stage."""
+    opened = []
+    for number, line in enumerate(NOT_STYLE.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n"), 1):
+        for brace in re.findall("[{}]", line):
+            if brace == "{":
+                opened.append(number)
+            elif not opened or not opened.pop():
+                exam.error("style-syntax", Place(file, number), "This } closes nothing.", "Remove it.")
+                return
+    if opened:
+        exam.error("style-syntax", Place(file, opened[-1]), "This { is never closed.", "Add the }.")

@@ -1,0 +1,74 @@
+"""Check the bodies of a module's methods, controllers and hooks."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from astroid import nodes
+
+from teliti_verifiers.module import Subject
+from teliti_verifiers.stages.code.body import Body
+from teliti_verifiers.stages.code.inference import Inference, build, decorators
+from teliti_verifiers.stages.code.routes import check_route
+from teliti_verifiers.stages.examination import Examination
+from teliti_verifiers.stages.manifest import HOOKS
+
+RUN_BY_ODOO = {"constrains", "onchange", "ondelete", "autovacuum", "route"}
+
+
+def dotted_name(subject: Subject, file: str) -> str:
+    parts = file.removesuffix(".py").removesuffix("__init__").split("/")
+    return ".".join(["odoo", "addons", subject.name, *filter(None, parts)])
+
+
+def tree_of(subject: Subject, file: str) -> nodes.Module:
+    """Built once for all stages. Raises `RecursionError` for code that is nested too deeply."""
+    if (key := ("tree", file)) not in subject.notes:
+        subject.notes[key] = build(subject.parsed(file), dotted_name(subject, file), file.endswith("__init__.py"))
+    return subject.notes[key]
+
+
+class Bodies:
+    def __init__(self, exam: Examination) -> None:
+        self.exam, self.subject = exam, exam.subject
+
+    def check(self) -> None:
+        for file in self.subject.addon.code["files"]:
+            try:
+                self._file(file)
+            except RecursionError:
+                self.exam.too_deep(file)
+
+    def _file(self, file: str) -> None:
+        subject, tree = self.subject, tree_of(self.subject, file)
+        names = {each["line"]: each["name"] for each in subject.addon.code["classes"] if each["file"] == file}
+        classes = list(tree.nodes_of_class(nodes.ClassDef, skip_klass=nodes.FunctionDef))
+        models = {each: subject.scope.models[names[each.lineno]] for each in classes if each.lineno in names}
+        hooks = tuple(map(subject.addon.manifest.get, HOOKS))
+        body = Body(self.exam, Inference(subject.scope, None, models, hooks), file, lambda node: node.lineno or 1)
+        for statement in (each for owner in (tree, *classes) for each in owner.body):
+            if isinstance(statement, nodes.ClassDef):
+                continue
+            start = len(self.exam.findings)
+            body.check(statement)
+            if isinstance(statement, nodes.FunctionDef):
+                check_route(body, statement)
+                if len(self.exam.findings) > start and not self._is_used(body, statement):
+                    self.exam.soften(start)
+
+    def _is_used(self, body: Body, function: nodes.FunctionDef) -> bool:
+        """A function that nothing can be seen to run may be dead code, and so break nothing."""
+        model = body.infer.owner(function)
+        return (
+            not RUN_BY_ODOO.isdisjoint(decorators(function))
+            or self._mentions[function.name] > 0
+            or function.name in self.subject.addon.manifest.values()
+            or bool(model and (not function.name.startswith("_") or len(model.signatures(function.name)) > 1))
+        )
+
+    @cached_property
+    def _mentions(self) -> Counter[str]:
+        addon = self.subject.addon
+        files = [*addon.code["files"], *(file.name for file in addon.data_files)]
+        texts = (self.subject.sources.text(file).content.decode(errors="replace") for file in files)
+        return Counter(word for text in texts for word in re.findall(r"(?<!def )(?<!super\(\)\.)\b\w+", text))
