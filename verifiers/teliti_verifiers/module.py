@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -143,6 +144,13 @@ class Subject:
             subfolders[:] = [name for name in subfolders if name not in NOT_LOADED and not name.startswith(".")]
             files += [os.path.relpath(f"{folder}/{name}", self.path) for name in names]
         return sorted(file for file in files if file.endswith((".py", ".xml", ".csv")) and file not in loaded)
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often the module's code and data have each word, other than to define a method or to call its parent."""
+        files = [*self.addon.code["files"], *(file.name for file in self.addon.data_files)]
+        texts = (self.sources.text(file).content.decode(errors="replace") for file in files)
+        return Counter(word for text in texts for word in re.findall(r"super\([^()]*\)\.\w+|def \w+|(\w+)", text))
 
     @cached_property
     def unlisted(self) -> list[DataFile]:

@@ -14,6 +14,7 @@ CANNOT_JUDGE, INTERRUPTED = 2, 130
 COMMANDS = {
     "new": "Write a module from a request, and verify it.",
     "verify": "Check that modules install and work on Odoo 19.",
+    "explain": "Explain a rule of the verifier, or list them.",
     "up": "Run the accounting assistant: PostgreSQL, the model and Odoo.",
     "serve": "Serve the language model, for an Odoo of your own.",
     "setup": "Prepare the addon for an Odoo of your own.",

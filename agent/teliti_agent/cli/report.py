@@ -1,16 +1,20 @@
 """Show a verification at the terminal. Text from a module is always a `Text`, so it is never read as markup."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
 from teliti_verifiers import Finding, Report, StageResult, Verdict
 from teliti_verifiers.chain import OnStage
+from teliti_verifiers.sources import Sources
 
 MARKS = {"passed": ("ok  ", "green"), "failed": ("FAIL", "red"), "skipped": ("skip", "yellow")}
+MAX_LINE = 160
 COLOURS = {Verdict.PASS: "green", Verdict.FAIL: "red", Verdict.ERROR: "yellow"}
 
 
@@ -42,13 +46,17 @@ def stage_line(result: StageResult) -> Text:
 
 
 def show_findings(findings: Sequence[Finding], module: str = "") -> None:
-    """Errors come last, nearest to the verdict. `module` is put before each file."""
-    console = terminal()
+    """Errors come last, nearest to the verdict. `module` is the folder that the files are in."""
+    console, sources = terminal(), Sources(Path(module))
     for finding in sorted(findings, key=lambda finding: finding.severity == "error"):
         place = printable(f"{module}/{finding.file}" if module else finding.file)
         severity = (finding.severity, "bold red" if finding.severity == "error" else "yellow")
-        console.print(Text.assemble((f"{place}:{finding.line}: ", "bold"), severity, (f" [{finding.rule}]", "dim")))
+        rule = f" [{finding.rule}]" + " (fixable)" * bool(finding.edits)
+        console.print(Text.assemble((f"{place}:{finding.line}: ", "bold"), severity, (printable(rule), "dim")))
         console.print(Text("    " + printable(finding.message).replace("\n", "\n    ")))
+        if len(line := sources.text(finding.file).line(finding.line).strip() if module else "") > 1:
+            shown = line if len(line) <= MAX_LINE else f"{line[:MAX_LINE]}..."
+            console.print(Text.assemble((f"    {finding.line} | ", "dim"), printable(shown)))
         if finding.hint:
             console.print(Text(f"    {printable(finding.hint)}", "cyan"))
 
@@ -57,6 +65,8 @@ def show_verdict(report: Report) -> None:
     errors = sum(finding.severity == "error" for finding in report.findings)
     counts = {"error": errors, "warning": len(report.findings) - errors}
     notes = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    if report.suppressed:
+        notes.append(f"{len(report.suppressed)} suppressed")
     if skipped := [stage.name for stage in report.stages if stage.status == "skipped"]:
         notes.append(f"skipped: {', '.join(skipped)}")
     verdict = (report.verdict.value, f"bold {COLOURS[report.verdict]}")
@@ -70,6 +80,17 @@ def show_verdict(report: Report) -> None:
 def show_report(report: Report, module: str = "") -> None:
     show_findings(report.findings, module)
     show_verdict(report)
+
+
+def show_summary(reports: Sequence[Report]) -> None:
+    findings = [finding for report in reports for finding in report.findings]
+    if len(reports) > 1:
+        counts = Counter(report.verdict.value for report in reports)
+        terminal().print(Text(f"{len(reports)} modules: " + ", ".join(f"{n} {name}" for name, n in counts.items())))
+    if findings:
+        fixable = sum(bool(finding.edits) for finding in findings)
+        tip = f"--fix mends {fixable} of these. " * bool(fixable) + "`teliti explain RULE` shows an example of a rule."
+        terminal(stderr=True).print(Text(tip, "dim"))
 
 
 def printable(text: str) -> str:

@@ -1,69 +1,176 @@
 """`teliti verify`: take modules through the stages, and exit with the worst verdict."""
 
-import json
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import click
 
-from teliti_verifiers import STAGES, Options, Verdict, find_modules
+from teliti_verifiers import STAGES, CannotJudge, Options, Report, Verdict, find_modules, fix
 from teliti_verifiers import verify as verify_module
+from teliti_verifiers.chain import OnStage, all_stages
+from teliti_verifiers.formats import FORMATS
+from teliti_verifiers.index import Index
+from teliti_verifiers.module import module_of, search_path
+from teliti_verifiers.settings import settings_for
 
 STATUS = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.ERROR: 2}
+SUFFIXES = {".json": "json", ".sarif": "sarif", ".xml": "junit"}
+
+
+@dataclass(frozen=True)
+class Task:
+    module: Path
+    stages: list[str]
+    folders: tuple[Path, ...]
+    options: Options
 
 
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--static", is_flag=True, help="Leave out the runtime stage, so that no database is needed.")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option("--fix", "mend", is_flag=True, help="First apply the safe fixes, in place.")
+@click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
+@click.option("--format", "form", type=click.Choice(["text", *FORMATS], case_sensitive=False), help="[default: text]")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write that format to a file, and print text. Without --format, .json, .sarif or .xml decides.",
+)
 @click.option(
     "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
 )
-@click.option("--only", multiple=True, type=click.Choice(STAGES), metavar="STAGE", help="Run just this stage.")
-@click.option("--skip", multiple=True, type=click.Choice(STAGES), metavar="STAGE", help="Leave this stage out.")
+@click.option("--only", multiple=True, metavar="STAGE", help="Run just this stage.")
+@click.option("--skip", multiple=True, metavar="STAGE", help="Leave this stage out.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Suppress this rule's findings.")
+@click.option("--files", is_flag=True, help="PATHs are changed files: verify the modules that hold them.")
 @click.option("--no-sandbox", is_flag=True, help="Run the module's code with your own rights.")
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),
-    default=Options.timeout,
-    show_default=True,
     metavar="S",
-    help="Seconds that the runtime stage may take for one module.",
+    help=f"Seconds that the runtime stage may take for one module.  [default: {Options.timeout}]",
 )
 def verify(
     paths: tuple[Path, ...],
     static: bool,
+    mend: bool,
     as_json: bool,
+    form: str | None,
+    output: Path | None,
     addons: tuple[str, ...],
     only: tuple[str, ...],
     skip: tuple[str, ...],
+    ignore: tuple[str, ...],
+    files: bool,
     no_sandbox: bool,
-    timeout: float,
+    timeout: float | None,
 ) -> int:
     """Check that modules install and work on Odoo 19. PATH is a module, or a folder of modules.
 
-    The stages are ast, manifest, model, view, xpath, security, dependency and runtime.
+    The stages are ast, manifest, model, view, xpath, security, dependency and runtime. Settings are read from
+    [tool.teliti] in the nearest pyproject.toml.
     """
-    modules = list(dict.fromkeys(module for path in paths for module in find_modules(path)))
-    stages = [stage for stage in only or STAGES if stage not in skip and not (static and stage == "runtime")]
-    folders = [Path(folder).expanduser() for entry in addons for folder in entry.split(",") if folder]
+    form = _format("json" if as_json else None, form, output)
+    found = filter(None, map(module_of, paths)) if files else (each for path in paths for each in find_modules(path))
+    modules = list({os.path.abspath(module): module for module in found}.values())  # noqa: PTH100 (links keep their names)
+    folders = [Path(folder).expanduser() for folder in _split(addons)]
     # Modules that are named together may depend on each other.
-    folders += dict.fromkeys(module.absolute().parent for module in modules)
-    options = Options(sandbox=not no_sandbox, timeout=timeout)
-    reports = []
+    siblings = dict.fromkeys(module.absolute().parent for module in modules)
+    tasks = []
     for module in modules:
-        if as_json:
-            reports.append(verify_module(module, stages=stages, addons_paths=folders, options=options))
-            if reports[-1].error:
-                click.echo(f"teliti: {reports[-1].error}", err=True)
+        settings = settings_for(module)
+        if settings.excludes(module) and (files or module not in paths):
             continue
-        # Imported here because rich takes as long to load as a small module takes to check.
-        from teliti_agent.cli.report import show_report, stage_progress
-
-        with stage_progress(str(module)) as on_stage:
-            reports.append(
-                verify_module(module, stages=stages, addons_paths=folders, options=options, on_stage=on_stage)
+        left_out = _stages([*_split(skip), *(() if only else settings.skip), *(["runtime"] if static else [])])
+        ignored = [
+            *_rules([(rule, "*") for rule in _split(ignore)], ""),
+            *_rules(settings.ignored_in(module), f"{settings.file}: "),
+        ]
+        options = Options(not no_sandbox, timeout or settings.timeout or Options.timeout, tuple(ignored))
+        stages = [stage for stage in _stages(_split(only)) or all_stages() if stage not in left_out]
+        tasks.append(Task(module, stages, search_path(module, [*folders, *settings.addons_path, *siblings]), options))
+    if not tasks and not files:
+        raise CannotJudge(f"{settings_for(modules[0]).file} excludes every module here.")
+    # All before any is judged, since one module's fix may be what another needs.
+    for task in tasks if mend else ():
+        for each in fix(task.module, stages=task.stages, addons_paths=task.folders, options=task.options):
+            click.echo(
+                _printable(f"fixed {task.module / each.file}:{each.line} [{each.rule}] {each.message}"), err=True
             )
-        show_report(reports[-1], str(module))
-    if as_json:
-        click.echo(json.dumps({"modules": [report.as_json() for report in reports]}, indent=2))
-    return max(STATUS[report.verdict] for report in reports)
+    reports = _as_text(tasks) if form == "text" or output else _quietly(tasks)
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(FORMATS[form](reports) + "\n", encoding="utf-8")
+    elif form != "text":
+        click.echo(FORMATS[form](reports))
+    return max((STATUS[report.verdict] for report in reports.values()), default=0)
+
+
+def _format(short: str | None, form: str | None, output: Path | None) -> str:
+    if short and form not in (None, short):
+        raise click.UsageError(f"--json and --format {form} do not go together.")
+    chosen = short or form or (SUFFIXES.get(output.suffix.lower(), "text") if output else "text")
+    if output and chosen == "text":
+        raise click.UsageError("--output needs --format json, sarif or junit.")
+    return chosen
+
+
+def _split(values: tuple[str, ...]) -> list[str]:
+    return [each.strip() for value in values for each in value.split(",") if each.strip()]
+
+
+def _stages(names: list[str]) -> list[str]:
+    if unknown := [name for name in names if name.lower() not in map(str.lower, all_stages())]:
+        raise CannotJudge(f"There is no stage {unknown[0]!r}. The stages are {', '.join(all_stages())}.")
+    return [stage for stage in all_stages() if stage.lower() in map(str.lower, names)]
+
+
+def _rules(ignored: Iterable[tuple[str, str]], where: str) -> list[tuple[str, str]]:
+    """Another package's stage has rules that Teliti cannot know."""
+    from teliti_agent.cli.explain import known_rule
+
+    return [(rule if len(all_stages()) > len(STAGES) else known_rule(rule, where), files) for rule, files in ignored]
+
+
+@cache
+def _index(folders: tuple[Path, ...]) -> Index:
+    return Index(folders)
+
+
+def _run(task: Task, on_stage: OnStage | None = None) -> Report:
+    return verify_module(
+        task.module, stages=task.stages, options=task.options, on_stage=on_stage, index=_index(task.folders)
+    )
+
+
+def _quietly(tasks: list[Task]) -> dict[Path, Report]:
+    reports = {task.module: _run(task) for task in tasks}
+    for error in dict.fromkeys(report.error for report in reports.values() if report.error):
+        click.echo(_printable(f"teliti: {error}"), err=True)
+    return reports
+
+
+def _as_text(tasks: list[Task]) -> dict[Path, Report]:
+    # Imported here because rich takes as long to load as a small module takes to check.
+    from teliti_agent.cli.report import show_report, show_summary, stage_progress
+
+    reports = {}
+    for task in tasks:
+        # A folder of modules that takes a second each needs no lines between the verdicts.
+        quiet = len(tasks) > 1 and "runtime" not in task.stages
+        with nullcontext() if quiet else stage_progress(str(task.module)) as on_stage:
+            reports[task.module] = _run(task, on_stage)
+        show_report(reports[task.module], str(task.module))
+    show_summary(list(reports.values()))
+    return reports
+
+
+def _printable(text: str) -> str:
+    from teliti_agent.cli.report import printable
+
+    return printable(text)

@@ -20,7 +20,7 @@ from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Tagging
 from teliti_agent.rules import Rule
 from teliti_agent.tools import Call, Plan, Tool, in_order, toolbox
-from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, verify
+from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, fix, verify
 from teliti_verifiers.chain import OnStage
 from teliti_verifiers.index import Index
 
@@ -47,7 +47,7 @@ class ModuleJob:
         self._on_spec, self._on_stage = on_spec, on_stage
         self._index = Index()
         self._tagging: Tagging | None = None
-        self.tools: Mapping[str, Tool] = toolbox([self.write_module])
+        self.tools: Mapping[str, Tool] = toolbox([self.write_module, self.apply_fixes])
         self.rules: Sequence[Rule] = [self._guard]
 
     def recall(self) -> str:
@@ -62,6 +62,8 @@ class ModuleJob:
         elif not findings:
             rules.leave_odoo_whole(self.spec, self._index)
             self.spec = repair.relocate(self.spec, self._index, self._judge, anew=False)
+        elif any(finding.edits for finding in findings):
+            return in_order(Call("apply_fixes", {"spec": self.spec}))
         elif any(map(repair.is_about_a_place, findings)):
             self.spec = repair.relocate(self.spec, self._index, self._judge, anew=True)
         else:
@@ -79,6 +81,10 @@ class ModuleJob:
         files = render(spec, self._index, folder)
         self._on_spec(spec)
         return " ".join(files)
+
+    def apply_fixes(self, spec: ModuleSpec) -> str:
+        """Apply the verifier's safe fixes to the module that was written."""
+        return " ".join(finding.rule for finding in fix(self._workshop / spec.name, options=self._options))
 
     def verify(self) -> Sequence[Finding]:
         assert self.spec

@@ -23,7 +23,7 @@ class OwlTemplate(TypedDict):
 
 def static_files(folder: Path, below: str = "static") -> list[str]:
     """Links to folders are not followed, so a loop of them ends."""
-    files = []
+    files: list[str] = []
     for parent, subfolders, names in os.walk(folder / below):
         subfolders[:] = set(subfolders) - {"node_modules"}
         files += (f"{parent[len(str(folder)) + 1 :]}/{name}" for name in names if not name.startswith("."))

@@ -5,7 +5,7 @@ import re
 _HINTS = {
     r"SyntaxError|IndentationError|TabError": "Mend the syntax at this line.",
     r"ModuleNotFoundError": "Check the name. A library belongs in the manifest's `external_dependencies`.",
-    r"ImportError|has no attribute": "Check that the name exists in Odoo 19, and that the file that defines it does.",
+    r"ImportError|(?<!'bool' object )has no attribute": "Check that the name exists in Odoo 19.",
     r"NameError": "Import or define the name.",
     r"FileNotFoundError": "Create the file, or take it out of the manifest.",
     r"External ID not found|No matching record found": (
@@ -21,7 +21,11 @@ _HINTS = {
     r"declared in .* does not exist on": "Name a Many2one of the other model that points back to this one.",
     r"Type of related field": "Give the related field the type of the field that its path ends at.",
     r"unknown currency_field": "Add `currency_id = fields.Many2one('res.currency')` to the model.",
-    r"AccessError": "Grant the user's group this right in security/ir.model.access.csv, and list that file.",
+    r"AccessError": "Give the user's group this right in ir.model.access.csv, or hide the field with groups=.",
+    r"failed to assign": "Give the field a value on every path through its compute method.",
+    r"because it is not stored": "Give the field store=True, or a search method.",
+    r"'bool' object|'bool' and|and 'bool'|not .bool.|bool found": "An empty field is False: test for that first.",
+    r"^Sass": "Correct the SCSS. Until then every page shows a style error.",
     r"Expected singleton": "The method was given several records: loop over `self`.",
     r"NotNullViolation": "Give the required field a value or a default.",
     r"BlockedRequest|Network is unreachable|name resolution": "Tests have no network: mock the call.",

@@ -19,7 +19,7 @@ def judge(transcript: Transcript, module: Path, stack: Stack, options: Options) 
     """`module` is the module's folder as Odoo saw it. Raises `CannotJudge` if the fault is not the module's."""
     run = _Run(transcript, module, options)
     _rule_out_environment(run, stack)
-    findings = [*run.ending(), *run.failures(), *run.oversights()]
+    findings = [*run.ending(), *run.failures(), *run.uses(), *run.oversights()]
     return Outcome(findings, run.note() + ("" if options.sandbox else ", without the sandbox"))
 
 
@@ -32,6 +32,7 @@ class _Run:
         self.turn: str = self.last("turn").get("addon", "")
         self.failed = {event["name"] for event in self.all("failed")}
         self.passed = {event["name"] for event in self.all("passed")} - self.failed
+        self.reported: set[tuple[tuple[str, int], str]] = set()
         self.skipped = {event["name"] for event in self.all("skipped")} - self.failed - self.passed
 
     def all(self, name: str) -> list[Event]:
@@ -45,6 +46,8 @@ class _Run:
         test = self.last("started")
         doing = f"the test {_short(test['name'])}" if test else "loading its tests" if self.installed else "the install"
         unrun = self.last("collected").get("count", 0) - len(self.failed | self.passed | self.skipped)
+        if self.all("using") and unrun <= 0:
+            test, doing = {}, "ordinary use"
         if self.transcript.exceeded == "time":
             message = f"Stopped after {self.options.timeout:g} s, during {doing}."
             hint = "Look for an endless loop or wait. If the module is only slow, raise --timeout."
@@ -71,11 +74,10 @@ class _Run:
         return self.finding("install-error", f"The install fails: {_error(event)}", _hint(event), event)
 
     def failures(self) -> Iterator[Finding]:
-        reported = set()
         for event in self.all("failed"):
             # A broken setUpClass fails each test of its class at one line, and is one fault.
-            if (fault := (self.place(event), _error(event))) not in reported:
-                reported.add(fault)
+            if (fault := (self.place(event), _error(event))) not in self.reported:
+                self.reported.add(fault)
                 name = _short(event["name"])
                 if "AssertionError" in event["kinds"]:
                     hint = "Mend the code if the test is right. Do not loosen the test."
@@ -93,6 +95,22 @@ class _Run:
             hint = "Odoo only logs this, so the rule would never apply. Check its SQL and the columns that it names."
             yield self.finding("constraint-refused", f"PostgreSQL refuses a constraint: {_line(event['text'])}", hint)
 
+    def uses(self) -> Iterator[Finding]:
+        for event in self.all("dropped"):
+            message = f"Odoo 19 ignores {event['name']}, so these never apply."
+            yield self.finding("constraint-ignored", message, "Use models.Constraint, or @api.constrains.", event)
+        for event in self.all("broke"):
+            # One faulty line is met by a test, by each view that shows it, and with other records each time.
+            place = self.place(event)
+            if not any(place == where or error == _error(event) for where, error in self.reported):
+                self.reported.add((place, _error(event)))
+                doing = event["doing"][0].upper() + event["doing"][1:]
+                yield self.finding(event["rule"], f"{doing} fails with {_error(event)}", _hint(event), event)
+        for event in self.all("unexercised"):
+            message = f"Not exercised: {event['doing'].rstrip(',')} ({_line(event['text'])[:200].rstrip('.')})."
+            hint = "Nothing shows that this works: cover it with a test."
+            yield self.finding("not-exercised", message, hint, event, severity="warning")
+
     def oversights(self) -> Iterator[Finding]:
         for event in self.all("unimported"):
             message, hint = "Odoo never runs the tests of this file.", "Import it in tests/__init__.py."
@@ -107,7 +125,10 @@ class _Run:
         tallies = {"passed": self.passed, "failed": self.failed, "skipped": self.skipped}
         counts = [f"{len(tests)} test{'s' * (len(tests) > 1)} {word}" for word, tests in tallies.items() if tests]
         none = "no tests" if self.last("collected").get("count") == 0 else "tests not finished"
-        return ", ".join(["installed", *(counts or [none])])
+        uses = {"used": "worked", "broke": "failed"}
+        tried = [f"{n} use{'s' * (n > 1)} {word}" for name, word in uses.items() if (n := len(self.all(name)))]
+        tried += [f"{n} not exercised"] if (n := len(self.all("unexercised"))) else []
+        return "; ".join(filter(None, [", ".join(["installed", *(counts or [none])]), ", ".join(tried)]))
 
     def place(self, *events: Event) -> tuple[str, int]:
         """The first place named that lies in the module."""
@@ -133,6 +154,9 @@ def _rule_out_environment(run: _Run, stack: Stack) -> None:
         raise CannotJudge(
             f"pytest-odoo could not run the tests ({_line(broken[0]['text'])}): {run.transcript.last_error}"
         )
+    if (broken_use := run.last("use-broken")) and not run.failed and not run.all("broke"):
+        where = ":".join(map(str, (broken_use["places"] or [[""]])[0]))
+        raise CannotJudge(f"Trying the module out stopped on {_error(broken_use)} ({where}). Please report this.")
     for event in (*run.all("crashed"), *run.all("failed")):
         if "No space left on device" in event["text"]:
             raise CannotJudge("The disk of the temporary folder is full: free some space, or set TMPDIR.")

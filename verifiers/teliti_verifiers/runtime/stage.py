@@ -1,4 +1,4 @@
-"""The runtime stage: install the module on a clone of a template database, and run its tests."""
+"""The runtime stage: install the module on a clone of a template database, run its tests, and use it."""
 
 from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.findings import Finding, Outcome

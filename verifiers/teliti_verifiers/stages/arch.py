@@ -136,10 +136,10 @@ class ArchCheck:
         """The database can sort and group only by what it holds."""
         self._field(model, name, place, use)
         field = model.fields.get(name)
-        if field and field.args.get("compute") and not field.stored and "**" not in field.args:
-            if not any(each["members"].keys() & OWN_GROUPING for _, each in model.layers if each["name"] != "base"):
-                message = f"{name} is computed and not stored, so {use} cannot use it."
-                self.exam.error("field-unsearchable", place, message, "Give the field store=True.")
+        own_sql = any(each["members"].keys() & OWN_GROUPING for _, each in model.layers if each["name"] != "base")
+        if field and field.args.get("compute") and not field.stored and "**" not in field.args and not own_sql:
+            message = f"{name} is computed and not stored, so {use} cannot use it."
+            self.exam.error("field-unsearchable", place, message, "Give the field store=True.")
 
     def _card(self, text: str, level: Level, place: Place) -> None:
         """A card's `record` has only the fields that its view lists."""

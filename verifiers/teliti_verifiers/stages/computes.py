@@ -53,8 +53,9 @@ def _only_under_one_test(method: ast.FunctionDef, name: str) -> bool:
     match list(filter(assigns, method.body)):
         case [ast.For(iter=ast.Name(id="self"), body=body)]:
             match list(filter(assigns, body)):
-                case [ast.If(orelse=otherwise)]:
-                    return not any(map(assigns, otherwise))
+                case [ast.If(test=test, orelse=otherwise)]:
+                    # Reading a field while it is being computed sets it to empty.
+                    return not any(map(assigns, otherwise)) and f".{name}" not in ast.unparse(test)
     return False
 
 
@@ -66,9 +67,11 @@ def _one_record(exam: Examination, model: Model, method: ast.FunctionDef, file: 
                 return
             case ast.Attribute(attr="ensure_one") | ast.Call(func=ast.Name(id="len"), args=[ast.Name(id="self")]):
                 return
+    # Code on its way to an error message fails either way.
+    raised = {part for node in nodes if isinstance(node, ast.Raise) for part in ast.walk(node)}
     for node in nodes:
         match node:
-            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Load()):
+            case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Load()) if node not in raised:
                 if name in model.fields and model.fields[name].type in SCALARS:
                     message = f"{kind} gets many records at once, and self.{name} fails on more than one."
                     exam.error("compute-one-record", Place(file, node.lineno), message, "Loop: `for record in self:`.")

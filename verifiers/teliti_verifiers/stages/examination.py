@@ -261,7 +261,7 @@ class Examination:
         return self.unlisted(xml_id)[0] or nearest(xml_id, siblings, "Define it first.")
 
     def made_by_code(self, xml_id: str) -> bool:
-        """Hooks and SQL can register ids, and then the name is in the addon's text."""
+        """Code can register ids, or load a file that the manifest does not list."""
         name, _, local = xml_id.partition(".")
         if not (addon := self.subject.scope.addons.get(name)):
             return False
@@ -269,5 +269,9 @@ class Examination:
             rf"""(?<!ref\()['"](?:{re.escape(name)}\.)?{re.escape(local)}['"]""".encode(errors="replace")
         )
         files = [*(addon.path / file for file in addon.code["files"]), *addon.path.glob("data/*.sql")]
-        texts = (file.read_bytes() for file in files if file.is_file())
+        texts = [file.read_bytes() for file in files if file.is_file()]
+        if any(b"convert_file(" in text for text in texts):
+            data = (file.read_bytes() for file in addon.path.glob("d*/**/*.xml") if file.is_file())
+            if any(f'id="{local}"'.encode(errors="replace") in text for text in data):
+                return True
         return any(re.search(rb"ir[._]model[._]data|_load_records", text) and quoted.search(text) for text in texts)

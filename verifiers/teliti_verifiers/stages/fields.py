@@ -30,10 +30,10 @@ def check_field(exam: Examination, field: Field, declared: FieldDeclaration, pla
             exam.warning(
                 "argument-ignored", place, f"{name}= has no effect in Odoo 19.", hint, fix if is_tracked else ()
             )
-    if args.get("tracking") and model.complete and not model.inherits_from("mail.thread"):
-        if model.addon == exam.subject.name and exam.first(model.name, "tracking"):
-            message = f"tracking= has no effect, as {model.name} does not inherit mail.thread."
-            exam.warning("argument-ignored", place, message, 'Add "mail.thread" to _inherit, and depend on mail.')
+    untracked = model.complete and model.addon == exam.subject.name and not model.inherits_from("mail.thread")
+    if args.get("tracking") and untracked and exam.first(model.name, "tracking"):
+        message = f"tracking= has no effect, as {model.name} does not inherit mail.thread."
+        exam.warning("argument-ignored", place, message, 'Add "mail.thread" to _inherit, and depend on mail.')
     if "group_operator" in args:
         fix = source.rename_argument(place.line, field.name, "group_operator", "aggregator")
         exam.warning("deprecated", place, "group_operator= is deprecated.", "Write aggregator=.", fix)
@@ -122,10 +122,9 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
         elif field.text("ondelete").lower() not in ("", "set null", "restrict", "cascade", "no action", "set default"):
             message = f"There is no ondelete policy {field.text('ondelete')!r}."
             exam.error("ondelete-invalid", place, message, "Use 'set null', 'restrict' or 'cascade'.")
-        elif field.stored and field.text("ondelete") == "restrict":
-            if comodel.name in exam.subject.index.constant("orm/fields.py", "IR_MODELS"):
-                message = f"A link to {comodel.name} cannot restrict its deletion."
-                exam.error("ondelete-invalid", place, message, "Use ondelete='cascade'.")
+        elif field.stored and field.text("ondelete") == "restrict" and _describes_models(exam, comodel.name):
+            message = f"A link to {comodel.name} cannot restrict its deletion."
+            exam.error("ondelete-invalid", place, message, "Use ondelete='cascade'.")
         if field.stored and comodel.transient and not model.transient:
             message = f"An ordinary model cannot have a Many2one to the transient {comodel.name}."
             exam.error("link-to-transient", place, message, "Link from the transient model instead.")
@@ -134,6 +133,10 @@ def _relation(exam: Examination, field: Field, place: Place) -> None:
     domain = field.args.get("domain")
     if isinstance(domain, str | list) and (tree := parse_expression(f"({domain})")):
         check_domain(exam, comodel, tree, place, f"the domain of {field.name}")
+
+
+def _describes_models(exam: Examination, name: str) -> bool:
+    return name in exam.subject.index.constant("orm/fields.py", "IR_MODELS")
 
 
 def _implicit_table(exam: Examination, field: Field, place: Place) -> None:

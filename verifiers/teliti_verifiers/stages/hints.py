@@ -1,6 +1,6 @@
 """Hints that name the fix: Odoo 19's spelling, or the nearest name that exists."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 # Odoo's source does not say what a name used to be, so these are typed.
@@ -47,8 +47,9 @@ REMOVED = {
 }
 
 
-def is_obsolete(name: str, current: Container[str]) -> bool:
-    return name in REMOVED or REPLACED.get(name, "") in current
+def is_mistaken(name: str, current: Collection[str]) -> bool:
+    """Whether it is an old name, or a slip of the finger away from one that exists."""
+    return name in REMOVED or REPLACED.get(name, "") in current or bool(get_close_matches(name[:200], current, 1, 0.88))
 
 
 def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:

@@ -27,6 +27,8 @@ class Values:
     models: dict[str, Model | None]
     known: frozenset[str] | None = None
     """Every name that is set, or None where the caller may set any."""
+    guarded: bool = False
+    """Whether the module has put a t-if around this."""
 
 
 def directive_fault(node: Element, name: str) -> tuple[str, str] | None:
@@ -66,15 +68,17 @@ class Renderer:
         if tree is None and text.strip():
             hint = "Write Python: and, or, not, ==, and `a if test else b`."
             self.exam.error("expression-syntax", place, f"{text!r} is no Python expression.", hint)
-        return check_expression(self.exam, tree, place, values.models, values.known) if tree else None
+        return check_expression(self.exam, tree, place, values.models, values.known, values.guarded) if tree else None
 
     def _node(self, node: Element, values: Values, depth: int) -> None:
         if "t-foreach" in node.attrib:
             items = self.expression(node.attrib["t-foreach"], self.locate(node, "t-foreach"), values)
             values = replace(values, models={**values.models, node.get("t-as", ""): items})
-        # A test of a name shows that the template expects it to be missing at times.
-        if values.known is not None and (test := node.get("t-if") or node.get("t-elif")):
-            values = replace(values, known=values.known.union(re.findall(r"(?<![\w.])\w+\b(?![.(])", test)))
+        outer = values
+        test = next((name for name in ("t-if", "t-elif", "t-else") if name in node.attrib), "")
+        if test:
+            values = _under(node.attrib[test], values, is_own=bool(self.locate(node, test)))
+            outer = replace(values, guarded=outer.guarded)
         for name, text in node.items():
             if name.startswith("t-") and name != "t-value" and (place := self.locate(node, name)):
                 self._directive(node, name, place)
@@ -82,11 +86,11 @@ class Renderer:
                     for first, second in PLACEHOLDER.findall(text):
                         self.expression(first or second, place, values)
                 elif EXPRESSIONS.fullmatch(name) and name != "t-foreach":
-                    self.expression(text, place, values)
+                    self.expression(text, place, outer if name == test else values)
         if name := node.get("t-set", ""):
             model = self.expression(node.get("t-value", ""), self.locate(node, "t-value"), values)
             # Which branch set it last is not known.
-            values.models[name] = model if values.models.get(name, model) is model else None
+            outer.models[name] = model if outer.models.get(name, model) is model else None
         elif "t-value" in node.attrib and (place := self.locate(node, "t-value")):
             self.exam.error("qweb-directive", place, "t-value has no t-set.", "Add t-set, or show it with t-out.")
         if "t-call" in node.attrib:
@@ -110,6 +114,16 @@ class Renderer:
             self.exam.warning("deprecated", place, "t-raw is deprecated.", "Use t-out, with Markup for safe HTML.")
         if fault:
             self.exam.error("qweb-directive", place, *fault)
+
+
+def _under(test: str, values: Values, is_own: bool) -> Values:
+    """A test of a name shows that it may be missing, and a test of `_name` that records may be of another model."""
+    tested = re.findall(r"(?<![\w.])\w+\b(?![.(])", test)
+    return Values(
+        {} if re.search(r"\._name\b", test) else values.models,
+        None if values.known is None else values.known.union(tested),
+        values.guarded or is_own,
+    )
 
 
 def _names_set_in(arch: Element) -> Iterator[str]:

@@ -112,8 +112,8 @@ class _References(Examination):
             for node in record.element.iterfind(".//*[@t-call]"):
                 self.template(node.attrib["t-call"], Place(record.file, node.sourceline or 1))
         elif record.model == "ir.actions.report" and record.text("report_type") in ("", "qweb-pdf", "qweb-html"):
-            if "report_name" in record.values:
-                self.template(record.text("report_name"), Place(record.file, record.values["report_name"].line))
+            line = record.values["report_name"].line if "report_name" in record.values else record.line
+            self.template(record.text("report_name"), Place(record.file, line))
 
     def model(self, name: str, place: Place, stage: str, lenient: bool = False) -> None:
         model = self.scope.models.get(name)
@@ -136,6 +136,7 @@ class _References(Examination):
     def xml_id(self, xml_id: str, place: Place, stage: str, demo: bool) -> None:
         addon, _, name = xml_id.partition(".")
         self.stage = stage
+        fix: Fix
         if later := self.pending.get(xml_id):
             if not self.made_by_code(xml_id) and self.first(place.file, later.file):
                 self.stage = stage if stage == "security" or later.file == place.file else "manifest"

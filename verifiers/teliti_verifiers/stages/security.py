@@ -103,6 +103,13 @@ def _reachable(exam: Examination) -> None:
             ):
                 place, hint = exam.in_manifest("data"), f"List {file.name} in the manifest's data."
                 fix = subject.sources.manifest.add("data", file.name)
-        severity: Severity = "error" if model.name in opened else "warning"
+        # An addon that builds on this one may be meant to give the rights.
+        is_error = model.name in opened and not (scope.access(model.name) and _granted_elsewhere(subject, model.name))
+        severity: Severity = "error" if is_error else "warning"
         if exam.first(place, severity):
             exam.add(severity, "access-missing", place, message, hint, fix)
+
+
+def _granted_elsewhere(subject: Subject, model: str) -> bool:
+    heirs = [name for name, addon in subject.index.addons.items() if subject.name in addon.depends]
+    return any(row.read for row in subject.index.scope(heirs).access(model))

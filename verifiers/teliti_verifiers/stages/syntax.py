@@ -145,7 +145,8 @@ class _Source:
     def _too_early(self, node: nodes.Name) -> bool:
         """Outside loops, the code of one module, class or function runs from top to bottom."""
         frame = node.frame()
-        if node.name in IMPLICIT or self.starred != set() or node.scope() is not frame:
+        deferred = any(isinstance(each, nodes.ComprehensionScope) for each in node.node_ancestors())
+        if node.name in IMPLICIT or self.starred != set() or deferred:
             return False
         if isinstance(frame, nodes.FunctionDef):
             # A function's name is either its own or not, wherever it is assigned.

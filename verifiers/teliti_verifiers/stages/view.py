@@ -74,14 +74,11 @@ def _action(exam: Examination, record: Record) -> None:
     for mode in filter(None, record.text("view_mode").split(",")):
         value = record.values["view_mode"]
         exam.view_mode(mode, Place(record.file, value.line), as_list(exam, record, value))
-    if (view := scope.views.get(record.ref("view_id"))) and view.model and record.text("res_model") in scope.models:
-        if view.model != record.text("res_model") and not scope.models[record.text("res_model")].inherits_from(
-            view.model
-        ):
-            message = f"The action opens {record.text('res_model')} with {view.id}, which is a view of {view.model}."
-            place = Place(record.file, record.values["view_id"].line)
-            exam.warning("id-wrong-model", place, message, "Name a view of the action's own model.")
-    model = scope.models.get(record.text("res_model"))
+    model, view = scope.models.get(record.text("res_model")), scope.views.get(record.ref("view_id"))
+    if model and view and view.model and not model.inherits_from(view.model):
+        message = f"The action opens {model.name} with {view.id}, which is a view of {view.model}."
+        place = Place(record.file, record.values["view_id"].line)
+        exam.warning("id-wrong-model", place, message, "Name a view of the action's own model.")
     for name in ("domain", "context"):
         if record.text(name) and "%(" not in record.text(name):
             place, tree = Place(record.file, record.values[name].line), parse_expression(f"({record.text(name)}\n)")

@@ -1,4 +1,4 @@
-"""Install addons and run the tests of one, in a single process: python -m guest JOB."""
+"""Install addons, then test and use one of them, in a single process: python -m guest JOB."""
 
 import gc
 import json
@@ -33,8 +33,20 @@ def main() -> None:
     installed = install.install(job["install"], job["foreign"])
     if job["test"] in installed:
         testing.run_tests(job["test"], Path(job["config"]))
+        # After the tests, since a sequence does not give back the numbers that it has handed out.
+        _try_out(job["test"])
     elif not job["test"]:
         testing.compile_ahead(job["install"], Path(job["config"]))
+
+
+def _try_out(addon: str) -> None:
+    from .smoke import try_out
+
+    events.emit("using")
+    try:
+        try_out(addon)
+    except Exception as error:
+        events.emit("use-broken", **events.describe(error))
 
 
 if __name__ == "__main__":

@@ -21,12 +21,12 @@ def locate(function: str, names: dict[str, Any]) -> Iterator[Place]:
     elif function == "convert_file":
         yield file_path(names["pathname"]), 1
     elif isinstance(field := names.get("self"), fields.Field):
-        yield from _declarations(field.model_name, field.name)
+        yield from declarations(field.model_name, field.name)
     elif model := names.get("model_def") or names.get("model_cls"):
-        yield from _declarations(model._name, None)
+        yield from declarations(model._name, None)
 
 
-def _declarations(model: str, attribute: str | None) -> Iterator[Place]:
+def declarations(model: str, attribute: str | None) -> Iterator[Place]:
     for definitions in reversed(models.MetaModel._module_to_models__.values()):
         for definition in definitions:
             if definition._name == model and (attribute is None or attribute in vars(definition)):

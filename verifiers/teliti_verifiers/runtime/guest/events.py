@@ -37,10 +37,23 @@ def describe(error: BaseException) -> dict[str, Any]:
     """The error's kind and text, and the places that it names, the most precise first."""
     chain = list(_causes(error))
     places = [place for link in reversed(chain) for place in _places(link)]
-    # Odoo's ParseError only says where. What went wrong is the error that it wraps.
-    cause = next(link for link in chain if type(link).__name__ != "ParseError" or link is chain[-1])
+    # These only say where. What went wrong is the error that they wrap.
+    cause = next(link for link in chain if not _is_wrapper(link) or link is chain[-1])
     kinds = [kind.__name__ for link in chain for kind in type(link).__mro__]
-    return {"kind": type(cause).__name__, "kinds": kinds, "text": str(cause)[:4000], "places": places[:200]}
+    element = next((str(link.qweb.element) for link in chain if hasattr(link, "qweb")), "")
+    text = str(cause)[:4000]
+    return {
+        "kind": type(cause).__name__,
+        "kinds": kinds,
+        "text": text,
+        "places": places[:200],
+        "element": element[:4000],
+    }
+
+
+def _is_wrapper(error: BaseException) -> bool:
+    evaluating = isinstance(error, ValueError) and " while evaluating\n" in str(error)
+    return evaluating or type(error).__name__ in ("ParseError", "QWebError")
 
 
 def _causes(error: BaseException) -> Iterator[BaseException]:
@@ -49,7 +62,7 @@ def _causes(error: BaseException) -> Iterator[BaseException]:
         if link is None:
             return
         yield link
-        link = link.__cause__ or (link.__context__ if type(link).__name__ == "ParseError" else None)
+        link = link.__cause__ or (link.__context__ if _is_wrapper(link) else None)
 
 
 def _places(error: BaseException) -> Iterator[Place]:

@@ -69,7 +69,7 @@ def run_tests(addon: str, config_file: Path) -> None:
 
 def compile_ahead(addons: list[str], config_file: Path) -> None:
     """Leave bytecode for what a test run imports: the runs of others' code may not write any."""
-    from . import declarations  # noqa: F401
+    from . import smoke  # noqa: F401
 
     for addon in addons:
         compileall.compile_dir(Path(get_module_path(addon), "tests"), quiet=2)

@@ -8,7 +8,7 @@ from teliti_verifiers.stages.client.bundles import Bundles, mentions, quoted
 from teliti_verifiers.stages.client.owl import Owl
 from teliti_verifiers.stages.examination import Examination, Place
 
-NOT_STYLE = re.compile(r"""url\([^)]*\)|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
+NOT_STYLE = re.compile(r"""url\([^)"']*\)|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 
 
 def check_assets(exam: Examination, records: list[Record]) -> None:
@@ -37,14 +37,19 @@ def check_assets(exam: Examination, records: list[Record]) -> None:
             exam.fault(error.fault)
     for record in records:
         if record.model == "ir.actions.client" and (tag := record.text("tag")):
+            start = len(exam.findings)
             _registered(exam, "client action", tag, Place(record.file, record.values["tag"].line))
+            if len(exam.findings) > start and not any(
+                menu.action == record.id for menu in subject.scope.menus.values()
+            ):
+                exam.soften(start)
         elif record.model == "ir.ui.view" and (arch := record.values.get("arch")) and arch.element is not None:
             for node in arch.element.iterfind("*[@js_class]"):
                 _registered(exam, "js_class", node.attrib["js_class"], Place(record.file, node.sourceline or 1))
 
 
 def _registered(exam: Examination, kind: str, name: str, place: Place) -> None:
-    addons = reversed(exam.subject.scope.addons.values())
+    addons = dict.fromkeys([exam.subject.addon, exam.subject.index.core["web"], *exam.subject.scope.addons.values()])
     if name and exam.first(kind, name) and not mentions(quoted(name), addons):
         hint = "Add it to the registry in a JavaScript file, under the same name."
         exam.error("js-unregistered", place, f"No script registers the {kind} {name!r}.", hint)

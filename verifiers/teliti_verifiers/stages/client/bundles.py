@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from teliti_verifiers.findings import Severity
 from teliti_verifiers.index import Addon
 from teliti_verifiers.index.addon import read_manifest
 from teliti_verifiers.index.client import matching, static_files
 from teliti_verifiers.index.files import Unreadable, read_bytes
 from teliti_verifiers.stages.examination import Examination, Place
-from teliti_verifiers.stages.hints import depend_on, nearest
+from teliti_verifiers.stages.hints import depend_on, is_mistaken, nearest
 
 EXTENSIONS = (".js", ".css", ".scss", ".sass", ".less", ".xml")
 # The number of paths that each directive takes.
 DIRECTIVES = {"append": 1, "prepend": 1, "remove": 1, "include": 1, "after": 2, "before": 2, "replace": 2}
+OLD_BUNDLES = ("web.assets_qweb", "web.assets_common")
 FOR_TESTS = re.compile("test|qunit|hoot")
 
 
@@ -26,17 +28,20 @@ class Bundles:
         """The bundles that hold each of the module's own files. Those for tests are left out."""
 
     def resolve(self) -> "Bundles":
+        loads: dict[str, bool] = {}
         for bundle, directive, paths, place in self._entries():
+            if bundle not in loads:
+                loads[bundle] = not FOR_TESTS.search(bundle) and self._exists(bundle)
             start = len(self.exam.findings)
             if directive != "include":
                 for path in paths:
                     added = self._path(bundle, path, place)
-                    for file in added if path is paths[-1] and directive != "remove" else ():
-                        if not FOR_TESTS.search(bundle):
+                    for file in added:
+                        if directive == "remove":
+                            self.files.get(file, set()).discard(bundle)
+                        elif path is paths[-1] and loads[bundle] and not file.startswith("static/tests/"):
                             self.files.setdefault(file, set()).add(bundle)
-            if self.exam.first("bundle", bundle):
-                self._name(bundle)
-            if FOR_TESTS.search(bundle):
+            if not loads[bundle]:
                 self.exam.soften(start)
         return self
 
@@ -109,17 +114,21 @@ class Bundles:
         else:
             self.exam.error("asset-missing", place, f"{path} can match no file.", hint)
 
-    def _name(self, bundle: str) -> None:
+    def _exists(self, bundle: str) -> bool:
         owner = self.subject.scope.addons.get(bundle.partition(".")[0])
         if not owner or owner is self.subject.addon or bundle in (known := read_manifest(owner.path).get("assets", ())):
-            return
+            return True
         called = any(f'"{bundle}"' in view.source for view in self.subject.scope.views.values())
-        if not called and not mentions(quoted(bundle), [owner], python=True):
-            hint = nearest(bundle, known, "Use web.assets_backend, or web.assets_frontend for the portal and website.")
-            if bundle in ("web.assets_qweb", "web.assets_common"):
-                hint = "Use web.assets_backend, which takes templates too."
-            message = f"{owner.name} has no bundle {bundle}, so these files never load."
-            self.exam.error("bundle-unknown", self.exam.in_manifest(bundle), message, hint)
+        if called or mentions(quoted(bundle), [self.subject.addon, owner], python=True):
+            return True
+        hint = nearest(bundle, known, "Use web.assets_backend, or web.assets_frontend for the portal and website.")
+        if bundle in OLD_BUNDLES:
+            hint = "Use web.assets_backend, which takes templates too."
+        # Any addon may load a bundle of any name.
+        severity: Severity = "error" if bundle in OLD_BUNDLES or is_mistaken(bundle, known) else "warning"
+        message = f"{owner.name} has no bundle {bundle}, so these files never load."
+        self.exam.add(severity, "bundle-unknown", self.exam.in_manifest(bundle), message, hint)
+        return False
 
 
 def quoted(text: str) -> re.Pattern[bytes]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from lxml import etree
 
+from teliti_verifiers.findings import Severity
 from teliti_verifiers.index import Addon
 from teliti_verifiers.index.client import OwlTemplate, templates_in
 from teliti_verifiers.index.files import Element, Unreadable, read_xml
@@ -48,6 +49,12 @@ class Owl:
         if self.exam.first("template", name):
             owner = self.subject.index.find(name.partition(".")[0])
             unlisted = [each["file"] for each in self.subject.addon.templates if each["name"] == name]
+            if unlisted and unlisted[0] in self._bundled:
+                message = f"{name} is an extension, which changes its parent and cannot be used by its own name."
+                self.exam.warning(
+                    "template-unknown", place, message, 'Use t-inherit-mode="primary", or name the parent.'
+                )
+                return False
             if unlisted:
                 hint = f"List {self.subject.name}/{unlisted[0]} in the manifest's assets."
             elif owner and any(each["name"] == name for each in owner.templates):
@@ -114,7 +121,9 @@ class Owl:
         if mismatch and mismatch.arch is not None:
             message = mismatch.message.replace("the parent view", parent)
             place = Place(file, mismatch.spec.sourceline or 1)
-            self.exam.error(mismatch.rule, place, message, nearest_target(mismatch.spec, mismatch.arch))
+            # A primary template is built only when something renders it.
+            severity: Severity = "error" if template.get("t-inherit-mode") == "extension" else "warning"
+            self.exam.add(severity, mismatch.rule, place, message, nearest_target(mismatch.spec, mismatch.arch))
 
     def _archs(self, name: str, without: tuple[str, int], depth: int = 0) -> Iterator[Element]:
         """The template after each of its extensions in turn. Which of them a spec meets depends on the bundle."""
@@ -142,4 +151,13 @@ class Owl:
 def _specs(template: Element) -> Element:
     specs = copy.deepcopy(template)
     specs.tag = "data"
+    # The web client's hasclass() also takes several classes in one string.
+    for node in specs.iterfind(".//xpath[@expr]"):
+        expression = re.sub(r"hasclass\([^)]*\)", lambda found: _each_class(found[0]), node.attrib["expr"])
+        node.set("expr", expression)
     return specs
+
+
+def _each_class(call: str) -> str:
+    names = re.findall(r"""[^\s'",]+""", call[len("hasclass(") : -1])
+    return f"hasclass({', '.join(map(repr, names))})"

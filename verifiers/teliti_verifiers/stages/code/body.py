@@ -1,7 +1,7 @@
 """Check the models, fields, methods and XML ids that a piece of code names."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from astroid import nodes
@@ -13,17 +13,22 @@ from teliti_verifiers.sources import PythonSource
 from teliti_verifiers.stages.code.inference import Inference, argument, called_name, is_super
 from teliti_verifiers.stages.code.orm import OrmCalls
 from teliti_verifiers.stages.examination import Examination, Place
-from teliti_verifiers.stages.hints import depend_on, is_obsolete, nearest
+from teliti_verifiers.stages.hints import depend_on, is_mistaken, nearest
 
 # A string that the file tests for, or takes out of a dictionary: the code expects that it may be no field.
 PROBE = re.compile(
-    r"""['"]([\w.]+)['"]\s+(?:not\s+)?in\s|\b(?:(?:hasattr|getattr)\([^,]{1,200},|pop\(|get\(|del \w+\[)\s*['"]([\w.]+)"""
+    r"""['"]([\w.]+)['"]\s+(?:not\s+)?in\s"""
+    r"""|\b(?:(?:hasattr|getattr)\([^,]{1,200},|pop\(|get\(|del \w+\[)\s*['"]([\w.]+)"""
 )
 SPELT_NOW = {"_cr": "env.cr", "_uid": "env.uid", "_context": "env.context", "user_has_groups": "env.user.has_groups"}
 
 
 class Body:
-    def __init__(self, exam: Examination, inference: Inference, file: str, line: Callable[[NodeNG], int]) -> None:
+    def __init__(
+        self, exam: Examination, inference: Inference, file: str, line: Callable[[NodeNG], int], guarded: bool = False
+    ) -> None:
+        """`guarded` code stands under a condition that is not part of it, such as a t-if."""
+        self._guarded = guarded
         self.exam, self.infer, self._file, self._line = exam, inference, file, line
         self.scope = exam.subject.scope
         self._orm = OrmCalls(self)
@@ -84,16 +89,26 @@ class Body:
                 self.exam.add(severity, "model-unknown", self.place(node), message, depend_on(elsewhere.addon))
         elif self.scope.all_models_known and self.exam.first(name):
             hint = nearest(name, self.scope.models, "Define it, or depend on its module.")
-            self.exam.error("model-unknown", self.place(node), f"There is no model {name!r}.", hint)
+            severity = "warning" if self._may_exist(name, self.scope.models, node) else "error"
+            self.exam.add(severity, "model-unknown", self.place(node), f"There is no model {name!r}.", hint)
+
+    def _may_exist(self, name: str, known: Collection[str], node: NodeNG) -> bool:
+        """An addon that is not here may define the name, and a condition test for that addon."""
+        return (self._guarded or is_conditional(node)) and not is_mistaken(name, known)
 
     @cached_property
     def _reported_models(self) -> set[str]:
         return {word for each in self.exam.subject.references for word in re.findall(r"\w[\w.]*\w", each.message)}
 
     def _severity(self, node: NodeNG, provider: str) -> Severity:
-        """A condition may test for the other addon. One that builds on this module may be why the code is there."""
+        """A condition may test for the other addon. Or only that addon runs the code, by a hook or as a dependant."""
         subject = self.exam.subject
-        excused = is_conditional(node) or subject.name in subject.index.scope([provider]).addons
+        theirs = subject.index.scope([provider])
+        method = getattr(node.frame(), "name", "")
+        overrides = any(method in each["members"] for each in theirs.addons[provider].code["classes"])
+        excused = (
+            self._guarded or is_conditional(node) or subject.name in theirs.addons or (overrides and method[0] == "_")
+        )
         return "warning" if excused else "error"
 
     def _member(self, model: Model, name: str, node: NodeNG) -> None:
@@ -117,8 +132,7 @@ class Body:
         severity: Severity = "error"
         if provider := self.exam.provider(model, name):
             severity = self._severity(node, provider)
-        # An addon that is not here may give the name to a model that is not the module's, and a condition test for it.
-        elif model.addon != self.exam.subject.name and is_conditional(node) and not is_obsolete(name, model.fields):
+        elif model.addon != self.exam.subject.name and self._may_exist(name, {*model.fields, *model.members}, node):
             severity = "warning"
         if called:
             self.exam.unknown_method(model, name, self.place(node), "the code", severity, self._respelt(name, node))
@@ -146,7 +160,9 @@ class Body:
             provider = self.exam.provider(model, name, besides=self.exam.subject.name)
             hint = depend_on(provider) if provider else nearest(name, model.members, "Remove the call.")
             message = f"No parent of this class has a method {name!r}, so super() fails."
-            self.exam.add("warning" if provider else "error", "method-unknown", self.place(node), message, hint)
+            # An override of a method that is gone is itself never called, unless the module calls it.
+            idle = provider or (name == node.frame().name and not self.exam.subject.mentions[name])
+            self.exam.add("warning" if idle else "error", "method-unknown", self.place(node), message, hint)
 
     def _xml_id(self, xml_id: str, node: NodeNG) -> None:
         subject, (addon, _, name) = self.exam.subject, xml_id.partition(".")

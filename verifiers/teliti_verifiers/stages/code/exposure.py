@@ -22,11 +22,11 @@ def check_exposure(exam: Examination) -> None:
 
 def _query(exam: Examination, infer: Inference, call: nodes.Call, file: str) -> None:
     on_cursor = called_name(getattr(call.func, "expr", None)) in ("cr", "_cr", "cursor")
-    if on_cursor and called_name(call) in ("execute", "executemany"):
-        if any(_pieced(infer, each) for each in infer.origins(argument(call, 0, "query"))):
-            message = "This query is built from strings, so a value in it can change the SQL."
-            hint = "Pass values as parameters, execute(query, [value]), or build the query with odoo.tools.SQL."
-            exam.warning("sql-from-strings", Place(file, call.lineno), message, hint)
+    queries = infer.origins(argument(call, 0, "query")) if on_cursor and "execute" in called_name(call) else ()
+    if any(_pieced(infer, each) for each in queries):
+        message = "This query is built from strings, so a value in it can change the SQL."
+        hint = "Pass values as parameters, execute(query, [value]), or build the query with odoo.tools.SQL."
+        exam.warning("sql-from-strings", Place(file, call.lineno), message, hint)
 
 
 def _pieced(infer: Inference, node: NodeNG) -> bool:
@@ -63,8 +63,9 @@ def _is_own_part(call: nodes.Call) -> bool:
 
 def _route(exam: Examination, infer: Inference, function: nodes.FunctionDef, file: str) -> None:
     route = decorators(function).get("route")
-    if isinstance(route, nodes.Call) and infer.text(argument(route, None, "auth")) in ("public", "none"):
-        if call := next((each for each in function.nodes_of_class(nodes.Call) if called_name(each) == "sudo"), None):
-            message = f"Anyone can call {function.name}, and it uses sudo(), which passes over all access rights."
-            hint = "Use auth='user', or check a token and return only what a stranger may see."
-            exam.warning("public-sudo", Place(file, call.lineno), message, hint)
+    if not isinstance(route, nodes.Call) or infer.text(argument(route, None, "auth")) not in ("public", "none"):
+        return
+    if call := next((each for each in function.nodes_of_class(nodes.Call) if called_name(each) == "sudo"), None):
+        message = f"Anyone can call {function.name}, and it uses sudo(), which passes over all access rights."
+        hint = "Use auth='user', or check a token and return only what a stranger may see."
+        exam.warning("public-sudo", Place(file, call.lineno), message, hint)

@@ -1,9 +1,5 @@
 """Check the bodies of a module's methods, controllers and hooks."""
 
-import re
-from collections import Counter
-from functools import cached_property
-
 from astroid import nodes
 
 from teliti_verifiers.module import Subject
@@ -61,14 +57,7 @@ class Bodies:
         model = body.infer.owner(function)
         return (
             not RUN_BY_ODOO.isdisjoint(decorators(function))
-            or self._mentions[function.name] > 0
+            or self.subject.mentions[function.name] > 0
             or function.name in self.subject.addon.manifest.values()
             or bool(model and (not function.name.startswith("_") or len(model.signatures(function.name)) > 1))
         )
-
-    @cached_property
-    def _mentions(self) -> Counter[str]:
-        addon = self.subject.addon
-        files = [*addon.code["files"], *(file.name for file in addon.data_files)]
-        texts = (self.subject.sources.text(file).content.decode(errors="replace") for file in files)
-        return Counter(word for text in texts for word in re.findall(r"(?<!def )(?<!super\(\)\.)\b\w+", text))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from functools import partial
 from typing import TYPE_CHECKING
 
 from astroid import nodes
@@ -126,13 +127,8 @@ class OrmCalls:
             if field := model.fields.get(name):
                 self._value(field, value, use, depth)
             elif not self.body.probes(name) and not self.exam.taken_by_override(model, name):
-                self.exam.unknown_field(
-                    model,
-                    name,
-                    self.body.place(key),
-                    use,
-                    rename=lambda new, key=key: self.body.source.in_node(key, rf"\b{key.value}\b", new),
-                )
+                rename = partial(self.body.source.in_node, key, rf"\b{re.escape(name)}\b")
+                self.exam.unknown_field(model, name, self.body.place(key), use, rename=rename)
 
     def _value(self, field: Field, node: NodeNG, use: str = "the code", depth: int = 4) -> None:
         comodel = self.models.get(field.comodel)

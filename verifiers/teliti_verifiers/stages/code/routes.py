@@ -19,9 +19,8 @@ def check_route(body: Body, function: nodes.FunctionDef) -> None:
         fix = body.source.in_node(kind, r"\bjson\b", "jsonrpc") if isinstance(kind, nodes.Const) else []
         exam.warning("deprecated", place, "type='json' is deprecated.", "Write type='jsonrpc'.", fix)
     elif (name := body.infer.text(kind)) and name not in (kinds := exam.subject.index.route_types):
-        if not any(
-            "Dispatcher" in each for addon in body.scope.addons.values() for each, _, _ in addon.code["imports"]
-        ):
+        imported = (dotted for addon in body.scope.addons.values() for dotted, _, _ in addon.code["imports"])
+        if not any("Dispatcher" in dotted for dotted in imported):
             exam.error("route-invalid", place, f"There is no route of type {name!r}.", f"Use {' or '.join(kinds)}.")
     http = body.scope.models["ir.http"]
     methods = [name.removeprefix("_auth_method_") for name in http.members if name.startswith("_auth_method_")]

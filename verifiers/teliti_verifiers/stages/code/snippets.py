@@ -31,19 +31,27 @@ def sandbox_names(exam: Examination, *evaluators: str) -> set[str]:
 
 
 def check_expression(
-    exam: Examination, tree: ast.expr, place: Place, given: Mapping[str, Model | None], known: Container[str] | None
+    exam: Examination,
+    tree: ast.expr,
+    place: Place,
+    given: Mapping[str, Model | None],
+    known: Container[str] | None,
+    guarded: bool = False,
 ) -> Model | None:
     """Return the expression's model. With `known`, any other name is undefined: None, which has no attribute."""
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    if known is None and not any(map(given.get, names)) and "env" not in names:
+    if not names or (known is None and not any(map(given.get, names)) and "env" not in names):
         return None
     try:
         module = build(ast.Module([ast.copy_location(ast.Expr(tree), tree)], []))
         infer = Inference(exam.subject.scope, given)
-        Body(exam, infer, place.file, lambda node: place.line).check(module)
+        Body(exam, infer, place.file, lambda node: place.line, guarded).check(module)
+        start = len(exam.findings)
         for node in module.nodes_of_class(nodes.Name) if known is not None else ():
             if getattr(node.parent, "expr", None) is node or getattr(node.parent, "func", None) is node:
                 _defined(exam, node, place, known or (), [name for name in given if given[name]])
+        if guarded and len(exam.findings) > start:
+            exam.soften(start)
         return infer.model(module.body[0].value)
     except RecursionError:
         exam.too_deep(place.file)
@@ -92,7 +100,7 @@ def _action(exam: Examination, record: Record) -> None:
     for name in module.nodes_of_class(nodes.Name):
         _defined(exam, name, place(name.lineno), known, ["env", "model", "record", "records"])
         is_used = getattr(name.parent, "expr", None) is name or getattr(name.parent, "iter", None) is name
-        if record.model == "ir.cron" and name.name in ("record", "records") and is_used and not bindings(name):
-            if exam.first(record.id, "records"):
-                message = f"A cron has no {name.name}: it is None."
-                exam.error("name-undefined", place(name.lineno), message, "Use model, or model.search([...]).")
+        is_none = record.model == "ir.cron" and name.name in ("record", "records") and not bindings(name)
+        if is_none and is_used and exam.first(record.id, "records"):
+            message = f"A cron has no {name.name}: it is None."
+            exam.error("name-undefined", place(name.lineno), message, "Use model, or model.search([...]).")
