@@ -14,6 +14,7 @@ import click
 import psutil
 from cases import BUILDABLE, read_cases, shortcomings
 from ledger import Office
+from verifier import addons, agreement, verify_speed
 
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
@@ -53,7 +54,7 @@ class Abstaining:
         pass
 
 
-@click.group()
+@click.group(commands=[addons, agreement, verify_speed])
 def bench() -> None:
     """Measure Teliti."""
 

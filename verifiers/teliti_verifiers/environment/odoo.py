@@ -27,6 +27,8 @@ DEBIAN_PACKAGES = (
     "fonts-roboto-unhinted",
 )
 DEBIAN_SITE = "usr/lib/python3/dist-packages"
+# Debian leaves this library out. Odoo logs its absence in the browser, which fails any browser test that has mail.
+DEBIAN_STRIPS = "odoo/addons/mail/static/lib/selfie_segmentation/selfie_segmentation.js"
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,9 @@ def _fetch(folder: Path) -> None:
         except CannotJudge as error:
             raise CannotJudge(f"{error}. TELITI_ODOO or TELITI_ODOO_ARCHIVE names another Odoo.") from error
         shutil.rmtree(folder / DEBIAN_SITE / "addons", ignore_errors=True)
+        if not (stripped := folder / DEBIAN_SITE / DEBIAN_STRIPS).exists():
+            stripped.parent.mkdir(parents=True, exist_ok=True)
+            stripped.touch()
     else:
         _unpack_archive(archive or ARCHIVE, folder)
     _fetched(folder)

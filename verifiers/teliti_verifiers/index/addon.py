@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from teliti_verifiers.index.client import OwlTemplate, read_templates
+from teliti_verifiers.index.client import OwlTemplate, read_style_names, read_templates
 from teliti_verifiers.index.code import Code, read_code
 from teliti_verifiers.index.data import Data, read_data
 from teliti_verifiers.index.files import MAX_PYTHON_BYTES, Fault, Unreadable, read_text
@@ -73,6 +73,10 @@ class Addon:
     def templates(self) -> list[OwlTemplate]:
         return read_templates(self.path)[0]
 
+    @cached_property
+    def style_names(self) -> frozenset[str]:
+        return frozenset(read_style_names(self.path)[0])
+
 
 class CoreAddon(Addon):
     """An addon of Odoo's own, whose code and data come from the cache."""
@@ -101,6 +105,10 @@ class CoreAddon(Addon):
     @cached_property
     def templates(self) -> list[OwlTemplate]:
         return remembered(self.path, "templates", lambda: read_templates(self.path))
+
+    @cached_property
+    def style_names(self) -> frozenset[str]:
+        return frozenset(remembered(self.path, "styles", lambda: read_style_names(self.path)))
 
 
 def core_addons(folder: Path) -> dict[str, Addon]:

@@ -23,10 +23,10 @@ POSITIONAL = {
 }
 TYPES = {"Image": "binary", "Id": "integer", "Many2oneReference": "many2one_reference"}
 TABLE_OBJECTS = ("Constraint", "Index", "UniqueIndex")
-# The methods that say which names a rule, an action's code or a template may use.
+# The methods that say which names a rule, an action's code, a template or a sequence may use.
 CONTEXT_METHODS = (
     *("_eval_context", "_get_eval_context", "_render_eval_context"),
-    *("_prepare_environment", "_render_template", "_get_rendering_context"),
+    *("_prepare_environment", "_render_template", "_get_rendering_context", "_get_prefix_suffix"),
 )
 
 

@@ -1,6 +1,7 @@
 """An addon's files for the web client: what is under `static`, and the OWL templates among it."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -9,7 +10,9 @@ from typing import TypedDict
 
 from lxml import etree
 
-from teliti_verifiers.index.files import Element, Unreadable, read_xml
+from teliti_verifiers.index.files import Element, Unreadable, read_text, read_xml
+
+STYLE_NAME = re.compile(r"\$([\w-]+)|@(?:include|mixin)\s+([\w-]+)")
 
 
 class OwlTemplate(TypedDict):
@@ -61,3 +64,16 @@ def read_templates(folder: Path) -> tuple[list[OwlTemplate], list[str]]:
                 name = node.get("t-name", "")
                 templates.append(OwlTemplate(name=name, parent=parent, extends=extends, file=file, position=position))
     return templates, [*files, *{"static", *(file.rpartition("/")[0] for file in files)}]
+
+
+def style_names(text: str) -> set[str]:
+    """The variables and mixins that some SCSS defines or uses. To Sass, `_` and `-` are one."""
+    return {(f"${variable}" if variable else mixin).replace("_", "-") for variable, mixin in STYLE_NAME.findall(text)}
+
+
+def read_style_names(folder: Path) -> tuple[list[str], list[str]]:
+    files, names = [file for file in static_files(folder) if file.endswith(".scss")], set[str]()
+    for file in files:
+        with suppress(Unreadable):
+            names |= style_names(read_text(folder, file))
+    return sorted(names), [*files, *{"static", *(file.rpartition("/")[0] for file in files)}]

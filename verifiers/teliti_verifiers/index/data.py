@@ -16,6 +16,8 @@ PERMISSIONS = ("read", "write", "create", "unlink")
 class Data(TypedDict):
     ids: dict[str, str]
     demo_ids: dict[str, str]
+    sequences: list[str]
+    """The codes of its `ir.sequence` records."""
     views: list[dict[str, Any]]
     menus: list[dict[str, Any]]
     reports: list[dict[str, Any]]
@@ -24,7 +26,7 @@ class Data(TypedDict):
 
 
 def read_data(files: Iterable[DataFile]) -> Data:
-    data = Data(ids={}, demo_ids={}, views=[], menus=[], reports=[], access=[])
+    data = Data(ids={}, demo_ids={}, sequences=[], views=[], menus=[], reports=[], access=[])
     for file in files:
         for record in file.records:
             if record.tag in ("function", "delete"):
@@ -40,6 +42,8 @@ def read_data(files: Iterable[DataFile]) -> Data:
                 data["menus"].append(_menu(record))
             elif record.model == "ir.model.access":
                 data["access"].append(_access(record))
+            elif record.model == "ir.sequence":
+                data["sequences"].append(record.text("code"))
             elif record.model == "ir.actions.report":
                 values = {name: record.text(name) for name in ("model", "report_name") if record.text(name)}
                 data["reports"].append({"id": entry_id(record), **values})

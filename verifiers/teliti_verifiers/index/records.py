@@ -117,7 +117,7 @@ class DataFile:
                 if node.get(attribute):
                     values[name] = Value(line, refs=[self._id(node.attrib[attribute])])
             if groups := node.get("groups"):
-                names = (group.strip().lstrip("-") for group in groups.split(","))
+                names = ((group if tag == "menuitem" else group.strip()).lstrip("-") for group in groups.split(","))
                 values["group_ids"] = Value(line, groups, [self._id(name) for name in names if name])
             outer = node.getparent()
             if outer is not None and outer.tag == "menuitem":

@@ -20,9 +20,9 @@ class Rule:
     name: str
     stage: str
     summary: str
-    file: str
     bad: str
     good: str
+    file: str = ""
     warning: bool = False
     """Whether the bad example is only a warning."""
     fixable: bool = False
@@ -30,8 +30,8 @@ class Rule:
     at: str | None = None
     found: str = ""
     """The file of the finding, if that is another."""
-    made_by: str = ""
-    """For a fault that is no text, such as a link: how the tests make it. `bad` and `good` then describe it."""
+    tested_in: str = ""
+    """The test of a fault that no edit of a text makes, such as a loop of links. There is no `file` then."""
 
     @property
     def facts(self) -> str:
@@ -44,13 +44,13 @@ class Rule:
 
     def as_markdown(self) -> str:
         suffix = self.file.rpartition(".")[2]
-        language = "" if self.made_by else LANGUAGES.get(suffix, suffix)
+        language = "" if self.tested_in else LANGUAGES.get(suffix, suffix)
         examples = (f"{title}:\n\n```{language}\n{text}\n```" for title, text in self._examples())
         return "\n\n".join([f"{self.summary} {self.facts.replace('--fix', '`--fix`')}", *examples])
 
     def _examples(self) -> list[tuple[str, str]]:
         bad, good = (dedent(text).strip("\n") or "(nothing)" for text in (self.bad, self.good))
-        return [("Bad" if self.made_by else f"Bad, in {self.file}", bad), ("Good", good)]
+        return [("Bad" if self.tested_in else f"Bad, in {self.file}", bad), ("Good", good)]
 
 
 @cache

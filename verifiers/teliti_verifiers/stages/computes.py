@@ -7,7 +7,21 @@ from teliti_verifiers.index.classes import last_name
 from teliti_verifiers.stages.examination import Examination, Place
 
 SCALARS = ("char", "text", "integer", "float", "monetary", "boolean", "selection", "date", "datetime")
-READERS = ("len", "sum", "min", "max", "bool", "round", "mapped", "filtered", "search", "search_count", "depends")
+READERS = (
+    "len",
+    "sum",
+    "min",
+    "max",
+    "bool",
+    "round",
+    "mapped",
+    "filtered",
+    "search",
+    "search_count",
+    "get",
+    "today",
+    "context_today",
+)
 
 
 def check_compute(exam: Examination, model: Model, method: ast.FunctionDef, file: str) -> None:
@@ -24,11 +38,11 @@ def check_compute(exam: Examination, model: Model, method: ast.FunctionDef, file
 
 
 def _assigns(exam: Examination, computed: list[Field], method: ast.FunctionDef, file: str) -> None:
-    """Any call that is not known only to read, and any subscript that is set, may do the assigning."""
     nodes = list(ast.walk(method))
     stored = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    records = {"self", *(node.id for node in stored if isinstance(node, ast.Name))}
     calls = (node for node in nodes if isinstance(node, ast.Call))
-    if any(last_name(call.func) not in READERS for call in calls) or any(isinstance(n, ast.Subscript) for n in stored):
+    if any(_may_assign(call, records) for call in calls) or any(isinstance(each, ast.Subscript) for each in stored):
         return
     assigned = {node.attr for node in stored if isinstance(node, ast.Attribute)}
     for field in computed:
@@ -41,6 +55,16 @@ def _assigns(exam: Examination, computed: list[Field], method: ast.FunctionDef, 
         elif _only_under_one_test(method, field.name):
             message = f"{method.name} assigns {field.name} only under a condition, and reading it fails otherwise."
             exam.error("compute-unassigned", place, message, f"Add an `else` that sets {field.name} too.")
+
+
+def _may_assign(call: ast.Call, records: set[str]) -> bool:
+    """A method of the records, or a function that is handed them. Any local name may stand for them."""
+    name, parts = (
+        last_name(call.func),
+        [getattr(call.func, "value", None), *call.args, *(w.value for w in call.keywords)],
+    )
+    handed = any(isinstance(part, ast.Name) and part.id in records for part in parts)
+    return name not in READERS and (handed or name in ("write", "update", "super") or (name[:1] == "_" and name != "_"))
 
 
 def _only_under_one_test(method: ast.FunctionDef, name: str) -> bool:

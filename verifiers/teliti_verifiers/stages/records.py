@@ -16,6 +16,9 @@ NO_EFFECT["ir.actions.act_window", "view_type"] = ("form",)
 # These models override create, but it supplies none of these.
 NEVER_SUPPLIED = {
     "ir.actions.act_window": ("res_model",),
+    "ir.actions.report": ("name", "model", "report_name"),
+    "ir.actions.server": ("model_id",),
+    "ir.cron": ("model_id",),
     "ir.model.access": ("name", "model_id"),
     "ir.rule": ("model_id",),
     "res.groups": ("name",),
@@ -116,7 +119,10 @@ def _required(exam: Examination, record: Record, model: Model) -> None:
     has_hooks = any(each["members"].keys() & {"create", "default_get"} for each in own)
     for name in NEVER_SUPPLIED.get(model.name, ()) if has_hooks else model.fields:
         field = model.fields[name]
-        supplied = field.args.keys() & {"default", "compute", "related", "**"} or name in model.delegates.values()
+        supplied = (
+            not has_hooks and field.args.keys() & {"default", "compute", "related", "**"}
+        ) or name in model.delegates.values()
+        supplied = supplied or (model.name == "ir.actions.server" and "parent_id" in record.values)
         given = record.text(name) if record.tag == "row" else name in record.values
         if field.required and not supplied and not given and field.type not in ("boolean", "one2many", "many2many"):
             message = f"The record gives no {name}, which {model.name} requires."

@@ -1,6 +1,8 @@
 """The ast stage: the Python parses, and every name that it uses or imports exists."""
 
 import builtins
+import datetime
+import json
 import re
 import warnings
 
@@ -17,6 +19,8 @@ from teliti_verifiers.stages.hints import REPLACED, nearest
 
 IMPLICIT = {*vars(builtins), "__file__", "__path__", "__class__", "__module__", "__qualname__", "__builtins__"}
 CAUGHT = ("ImportError", "ModuleNotFoundError", "NameError", "AttributeError")
+# Libraries that are the same in every Python that Odoo 19 runs on.
+STANDARD = {"datetime": datetime, "json": json}
 HOMES = ("odoo", "odoo.exceptions", "odoo.tools", "odoo.http", "odoo.fields", "odoo.tests")
 
 
@@ -127,7 +131,27 @@ class _Source:
             return self.source.rename_word(name, REPLACED[name])
         return ()
 
+    def _standard(self, node: nodes.NodeNG, dotted: str) -> None:
+        """`datetime` names both a module and a class, and each is taken for the other."""
+        library, *names = dotted.split(".")
+        value: object = STANDARD[library]
+        for name in names:
+            value = getattr(value, name, None)
+        while value is not None and isinstance(node := node.parent, nodes.Attribute):
+            if (
+                not hasattr(value, node.attrname)
+                and not _guarded(node)
+                and self.exam.first(self.file, dotted, node.attrname)
+            ):
+                hint = "`import datetime` gives the module, and `from datetime import datetime` only its class."
+                hint = hint if library == "datetime" else nearest(node.attrname, dir(value), "Remove it.")
+                self.exam.error("attribute-unknown", self._place(node), f"{dotted} has no {node.attrname!r}.", hint)
+            value, dotted = getattr(value, node.attrname, None), f"{dotted}.{node.attrname}"
+
     def _attributes(self, node: nodes.NodeNG, dotted: str) -> None:
+        if dotted.partition(".")[0] in STANDARD:
+            self._standard(node, dotted)
+            return
         while isinstance(node := node.parent, nodes.Attribute) and self.exports.is_module(dotted):
             # Below `odoo`, a package may bind the name of one of its files to something else.
             if dotted.count(".") > 1 and not dotted.startswith("odoo.tests."):

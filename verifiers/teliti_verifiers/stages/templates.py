@@ -11,6 +11,7 @@ from teliti_verifiers.index.data import arch_of, entry_id
 from teliti_verifiers.index.files import Element
 from teliti_verifiers.index.inheritance import Trace, apply
 from teliti_verifiers.index.records import Record
+from teliti_verifiers.stages.code.files import report_values
 from teliti_verifiers.stages.code.snippets import sandbox_names
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.qweb import Renderer, Values
@@ -87,10 +88,13 @@ class Templates:
 
     def _of_report(self, template: str, model: str) -> Values:
         models = self.scope.models
-        if f"report.{template}" in models:
-            return Values({})
         known = sandbox_names(self.exam, "ir.actions.report", "ir.ui.view", "ir.qweb") | self._python_strings
         given = {"docs": models.get(model), "user": models["res.users"], "res_company": models["res.company"]}
+        if maker := models.get(f"report.{template}"):
+            if (returned := report_values(self.exam.subject, maker)) is None:
+                return Values({})
+            given = {**given, "docs": None, **returned}
+            known = (known - {"docs", "doc_ids", "doc_model"}) | returned.keys()
         # Whoever prints another addon's report may pass more.
         return Values(given, frozenset(known) if template in self._own else None)
 

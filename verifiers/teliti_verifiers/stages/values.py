@@ -2,15 +2,17 @@
 
 import ast
 import os
+import re
 from datetime import datetime
 
 from teliti_verifiers.findings import Edit, Severity
 from teliti_verifiers.index import Field
 from teliti_verifiers.index.files import parse_expression
-from teliti_verifiers.index.records import Record, Value
+from teliti_verifiers.index.records import Record, Value, qualified
 from teliti_verifiers.stages.code.snippets import sandbox_names
 from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Place
+from teliti_verifiers.stages.hints import nearest
 
 EVAL_NAMES = {"Command", "DateTime", "datetime", "obj", "pytz", "ref", "relativedelta", "time", "timedelta", "version"}
 BOOLEANS = ("0", "1", "true", "false", "yes", "no")
@@ -85,6 +87,12 @@ def _text(exam: Examination, record: Record, field: Field, value: Value) -> None
         is_row and text.lower() in (str(each).lower() for pair in (field.selection or {}).items() for each in pair)
     ):
         exam.choice(field, value.text, place, "the data")
+    if field.model.name == "ir.sequence" and field.name in ("prefix", "suffix"):
+        _placeholders(exam, field, text, place)
+    names_id = is_row and field.comodel and exam.subject.scope.model_of(qualified(text, record.addon)) == field.comodel
+    if names_id and exam.first(record.file, "by name"):
+        message = f"The column {field.name} holds XML ids, which Odoo would look up as names."
+        exam.error("value-invalid", Place(record.file, 1), message, f"Call it {field.name}:id, and likewise any other.")
     hint = ""
     try:
         match field.type:
@@ -105,6 +113,17 @@ def _text(exam: Examination, record: Record, field: Field, value: Value) -> None
                 raise ValueError(text)
     except ValueError:
         exam.error("value-invalid", place, f"{text!r} is no value for the {field.type} field {field.name}.", hint)
+
+
+def _placeholders(exam: Examination, field: Field, text: str, place: Place) -> None:
+    known = {each for each in field.model.offers if not each.endswith("_") and not each.startswith("ir_")}
+    for name in re.findall(r"%\((\w*)\)", text):
+        if (
+            name.removeprefix("range_").removeprefix("current_") not in known
+            and len(field.model.signatures("_get_prefix_suffix")) == 1
+        ):
+            hint = nearest(name, known, "Use %(year)s, %(y)s, %(month)s or %(day)s.")
+            exam.error("value-invalid", place, f"A sequence has no placeholder {name!r}.", hint)
 
 
 def check_links(exam: Examination, record: Record, field: Field, value: Value) -> None:

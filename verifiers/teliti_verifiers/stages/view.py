@@ -74,6 +74,10 @@ def _action(exam: Examination, record: Record) -> None:
     for mode in filter(None, record.text("view_mode").split(",")):
         value = record.values["view_mode"]
         exam.view_mode(mode, Place(record.file, value.line), as_list(exam, record, value))
+    modes = record.text("view_mode").split(",")
+    if " " in record.text("view_mode") or len(set(modes)) < len(modes):
+        place, hint = Place(record.file, record.values["view_mode"].line), "Write it as list,form."
+        exam.error("view-mode", place, "view_mode may have no spaces, and no view twice.", hint)
     model, view = scope.models.get(record.text("res_model")), scope.views.get(record.ref("view_id"))
     if model and view and view.model and not model.inherits_from(view.model):
         message = f"The action opens {model.name} with {view.id}, which is a view of {view.model}."

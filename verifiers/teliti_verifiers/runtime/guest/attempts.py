@@ -20,6 +20,7 @@ CERTAIN = re.compile(
     r"(NameError|ImportError|ModuleNotFoundError|RecursionError|UndefinedColumn|UndefinedTable|AmbiguousColumn):"
     r"|(AttributeError|TypeError): (?!.*\b(bool|NoneType|False|None)\b)"
     r"|.*(Invalid field|Wrong value for|External ID not found|failed to assign|because it is not stored|can't adapt)"
+    r"|UserError: No default view of type"
     r"|.*(Expected singleton: [\w.]+\(\d+, |Template not found|syntax error at)|KeyError: '\w+(\.\w+)+'$",
     re.DOTALL,
 )
@@ -68,6 +69,15 @@ class Attempts:
         finally:
             signal.alarm(0)
         return None
+
+    def stage(self, uses: Callable[[], None], doing: str) -> None:
+        """Even finding out what to try runs the module's code, which may fail."""
+        try:
+            with self.env.cr.savepoint():
+                uses()
+        except Exception as error:
+            failure = self._judge(error)
+            self.report(failure, doing, NOWHERE, ("certain",) if self.is_in_module(failure) else ())
 
     def _judge(self, error: BaseException) -> Failure:
         described = events.describe(error)

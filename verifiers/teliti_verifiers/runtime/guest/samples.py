@@ -52,7 +52,10 @@ class Samples:
 
     def _link(self, model: Any, field: Any, number: int, depth: int) -> int | None:
         comodel = model.env[field.comodel_name].sudo()
-        if known := {"res.company": model.env.company, "res.users": model.env.user}.get(comodel._name):
+        # A record about a user, such as a role, may change that user's rights.
+        is_about = field.required and field.ondelete == "cascade"
+        user = model.env.ref("base.user_admin", raise_if_not_found=False) if is_about else model.env.user
+        if known := {"res.company": model.env.company, "res.users": user}.get(comodel._name):
             return int(known.id)
         domain = field.domain(model) if callable(field.domain) else field.domain
         if isinstance(domain, str):

@@ -1,6 +1,7 @@
 """Use an installed module as an ordinary user of its groups. It all happens in one transaction, which is undone."""
 
 from functools import partial
+from typing import Any
 from unittest.mock import patch
 
 from odoo import SUPERUSER_ID, api
@@ -35,14 +36,18 @@ def _tour(visit: Visit) -> None:
         faults = ("certain", "crash") if visit.attempt.is_in_module(failure) else ()
         visit.attempt.report(failure, "creating a user, which all other use needs,", NOWHERE, faults)
         return
-    for step in (records.create, records.read):
+    for step, verb in ((records.create, "creating"), (records.read, "reading")):
         for model in visit.models:
-            step(visit, visit.env[model._name])
-    openings.open_all(visit, visit.views, actions)
-    errands.print_reports(visit)
-    errands.run_code(visit)
-    # A user who has only one of the groups reaches less, but must be able to open what that is.
+            visit.attempt.stage(partial(step, visit, visit.env[model._name]), f"{verb} {model._name}")
+    visit.attempt.stage(partial(openings.open_all, visit, visit.views, actions), "opening the other views")
+    visit.attempt.stage(partial(errands.print_reports, visit), "printing the reports")
+    visit.attempt.stage(partial(errands.run_code, visit), "running the buttons and actions")
     for group in visit.roles[:MAX_ROLES] if len(visit.roles) > 1 else ():
-        if not visit.attempt(partial(visit.become, group), keep=True):
-            views = visit.views.filtered(partial(openings.changes_others_view, visit))
-            openings.open_all(visit, views, openings.in_menus(visit), group.full_name)
+        visit.attempt.stage(partial(_open_as, visit, group), f"opening views as {group.full_name}")
+
+
+def _open_as(visit: Visit, group: Any) -> None:
+    """A user who has only one of the groups reaches less, but must be able to open what that is."""
+    visit.become(group)
+    views = visit.views.filtered(partial(openings.changes_others_view, visit))
+    openings.open_all(visit, views, openings.in_menus(visit), group.full_name)

@@ -1,14 +1,11 @@
 """Check each file that a module puts in a bundle, and the client code that its records name."""
 
-import re
-
 from teliti_verifiers.index.files import Unreadable, is_inside, read_text
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.stages.client.bundles import Bundles, mentions, quoted
 from teliti_verifiers.stages.client.owl import Owl
+from teliti_verifiers.stages.client.styles import check_styles
 from teliti_verifiers.stages.examination import Examination, Place
-
-NOT_STYLE = re.compile(r"""url\([^)"']*\)|/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 
 
 def check_assets(exam: Examination, records: list[Record]) -> None:
@@ -24,6 +21,7 @@ def check_assets(exam: Examination, records: list[Record]) -> None:
         if file.endswith(".xml"):
             owl.read(file)
     owl.check()
+    sheets = {}
     for file in files:
         try:
             if file.endswith(".js"):
@@ -32,9 +30,10 @@ def check_assets(exam: Examination, records: list[Record]) -> None:
                 text = read_text(subject.path, file, MAX_SCRIPT_BYTES)
                 Script(exam, owl, file, None if incomplete else bundled).check(text.encode())
             elif file.endswith(".scss"):
-                _braces(exam, file, read_text(subject.path, file))
+                sheets[file] = read_text(subject.path, file)
         except Unreadable as error:
             exam.fault(error.fault)
+    check_styles(exam, sheets, {file for file in sheets if incomplete or owl.is_optional(file)})
     for record in records:
         if record.model == "ir.actions.client" and (tag := record.text("tag")):
             start = len(exam.findings)
@@ -53,17 +52,3 @@ def _registered(exam: Examination, kind: str, name: str, place: Place) -> None:
     if name and exam.first(kind, name) and not mentions(quoted(name), addons):
         hint = "Add it to the registry in a JavaScript file, under the same name."
         exam.error("js-unregistered", place, f"No script registers the {kind} {name!r}.", hint)
-
-
-def _braces(exam: Examination, file: str, text: str) -> None:
-    """The rest of SCSS takes the bundle's variables, and is left to the runtime stage."""
-    opened = []
-    for number, line in enumerate(NOT_STYLE.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n"), 1):
-        for brace in re.findall("[{}]", line):
-            if brace == "{":
-                opened.append(number)
-            elif not opened or not opened.pop():
-                exam.error("style-syntax", Place(file, number), "This } closes nothing.", "Remove it.")
-                return
-    if opened:
-        exam.error("style-syntax", Place(file, opened[-1]), "This { is never closed.", "Add the }.")

@@ -12,6 +12,7 @@ from teliti_verifiers.index import Model
 from teliti_verifiers.sources import PythonSource
 from teliti_verifiers.stages.code.inference import Inference, argument, called_name, is_super
 from teliti_verifiers.stages.code.orm import OrmCalls
+from teliti_verifiers.stages.code.scalars import check_scalar
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import depend_on, is_mistaken, nearest
 
@@ -20,6 +21,14 @@ PROBE = re.compile(
     r"""['"]([\w.]+)['"]\s+(?:not\s+)?in\s"""
     r"""|\b(?:(?:hasattr|getattr)\([^,]{1,200},|pop\(|get\(|del \w+\[)\s*['"]([\w.]+)"""
 )
+# The position and name of a parameter that is an XML id.
+TAKE_XML_ID: dict[str, tuple[int | None, str]] = {
+    "_for_xml_id": (0, "full_xml_id"),
+    "_render_qweb_pdf": (0, "report_ref"),
+    "_render_qweb_html": (0, "report_ref"),
+    "message_post_with_source": (0, "source_ref"),
+    "message_post": (None, "subtype_xmlid"),
+}
 SPELT_NOW = {"_cr": "env.cr", "_uid": "env.uid", "_context": "env.context", "user_has_groups": "env.user.has_groups"}
 
 
@@ -49,7 +58,7 @@ class Body:
         return name in known[key]
 
     def check(self, root: NodeNG) -> None:
-        kinds = (nodes.Subscript, nodes.Attribute, nodes.AssignAttr, nodes.Call, nodes.Compare, nodes.Dict)
+        kinds = (nodes.Subscript, nodes.Attribute, nodes.AssignAttr, nodes.Call, nodes.Compare, nodes.Dict, nodes.BinOp)
         for node in root.nodes_of_class(kinds):
             start = len(self.exam.findings)
             self._node(node)
@@ -73,9 +82,15 @@ class Body:
             case nodes.Call(func=nodes.Attribute(expr=owner, attrname=name)):
                 if name == "ref" and self.infer.is_env(owner) and not argument(node, 1, "raise_if_not_found"):
                     self._xml_id(self.infer.text(argument(node, 0, "xml_id")), node)
+                elif name in TAKE_XML_ID and self.infer.model(owner):
+                    if "." in (xml_id := self.infer.text(argument(node, *TAKE_XML_ID[name]))):
+                        self._xml_id(xml_id, node)
+                elif name == "next_by_code":
+                    self._sequence(self.infer.text(argument(node, 0, "sequence_code")), node)
                 elif name == "has_group" and self.infer.model(owner):
                     self._group(self.infer.text(argument(node, 0, "group_ext_id")), node)
         self._orm.check(node)
+        check_scalar(self, node)
 
     def model_name(self, name: str, node: NodeNG) -> None:
         subject = self.exam.subject
@@ -185,6 +200,25 @@ class Body:
         elif not self.exam.made_by_code(xml_id):
             message = f"There is no record with the XML id {xml_id}."
             self.exam.error("id-unknown", self.place(node), message, self.exam.nearest_id(xml_id))
+
+    def _sequence(self, code: str, node: NodeNG) -> None:
+        subject = self.exam.subject
+        if (
+            not code
+            or subject.obstacle("data")
+            or any(code in each.data["sequences"] for each in self.scope.addons.values())
+        ):
+            return
+        code_text = b"".join(subject.sources.text(file).content for file in subject.addon.code["files"])
+        if not re.search(rb"""['"]code['"]\s*:""", code_text):  # Or else code may create it.
+            own = subject.addon.data["sequences"]
+            # A user can add a sequence. But one of the module's that no code draws from was surely meant here.
+            unused = [
+                each for each in own if not re.search(rb"""code\(\s*['"]%s['"]""" % re.escape(each.encode()), code_text)
+            ]
+            message = f"No sequence has the code {code!r}, so this gives no number."
+            hint = nearest(code, own, "Add an ir.sequence record with this code.")
+            self.exam.add("error" if unused else "warning", "sequence-unknown", self.place(node), message, hint)
 
     def _group(self, group: str, node: NodeNG) -> None:
         if group.partition(".")[0] in self.scope.addons:

@@ -2,6 +2,7 @@
 
 from astroid import nodes
 
+from teliti_verifiers.index import Model
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.body import Body
 from teliti_verifiers.stages.code.inference import Inference, build, decorators
@@ -24,6 +25,31 @@ def tree_of(subject: Subject, file: str) -> nodes.Module:
     return subject.notes[key]
 
 
+def inference_for(subject: Subject, file: str) -> Inference:
+    names = {each["line"]: each["name"] for each in subject.addon.code["classes"] if each["file"] == file}
+    classes = tree_of(subject, file).nodes_of_class(nodes.ClassDef, skip_klass=nodes.FunctionDef)
+    models = {each: subject.scope.models[names[each.lineno]] for each in classes if each.lineno in names}
+    return Inference(subject.scope, None, models, tuple(map(subject.addon.manifest.get, HOOKS)))
+
+
+def report_values(subject: Subject, maker: Model) -> dict[str, Model | None] | None:
+    """What a report's `_get_report_values` gives its template, if it is the module's and returns one dictionary."""
+    layers = [(addon, each) for addon, each in maker.layers if "_get_report_values" in each["members"]]
+    if [addon for addon, _ in layers] != [subject.name]:
+        return None
+    file, line = layers[0][1]["file"], layers[0][1]["line"]
+    try:
+        node = next(each for each in tree_of(subject, file).nodes_of_class(nodes.ClassDef) if each.lineno == line)
+        methods = node.locals.get("_get_report_values", ())
+        match [each.value for method in methods for each in method.nodes_of_class(nodes.Return)]:
+            case [nodes.Dict(items=items)] if all(isinstance(key, nodes.Const) for key, _ in items):
+                infer = inference_for(subject, file)
+                return {str(key.value): infer.model(value) for key, value in items}
+    except RecursionError:
+        pass  # The model stage says so.
+    return None
+
+
 class Bodies:
     def __init__(self, exam: Examination) -> None:
         self.exam, self.subject = exam, exam.subject
@@ -37,11 +63,8 @@ class Bodies:
 
     def _file(self, file: str) -> None:
         subject, tree = self.subject, tree_of(self.subject, file)
-        names = {each["line"]: each["name"] for each in subject.addon.code["classes"] if each["file"] == file}
         classes = list(tree.nodes_of_class(nodes.ClassDef, skip_klass=nodes.FunctionDef))
-        models = {each: subject.scope.models[names[each.lineno]] for each in classes if each.lineno in names}
-        hooks = tuple(map(subject.addon.manifest.get, HOOKS))
-        body = Body(self.exam, Inference(subject.scope, None, models, hooks), file, lambda node: node.lineno or 1)
+        body = Body(self.exam, inference_for(subject, file), file, lambda node: node.lineno or 1)
         for statement in (each for owner in (tree, *classes) for each in owner.body):
             if isinstance(statement, nodes.ClassDef):
                 continue

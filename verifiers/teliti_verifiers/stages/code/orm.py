@@ -94,6 +94,10 @@ class OrmCalls:
             for origin in self.infer.origins(argument(call, position, keyword)):
                 for each in getattr(origin, "elts", [origin]):
                     text = each.value if isinstance(each, nodes.Const) and isinstance(each.value, str) else ""
+                    if keyword == "aggregates" and text.isidentifier() and text in model.fields:
+                        message = f"{use} takes the fields to group by, and then aggregates such as '{text}:sum'."
+                        hint = "Write (domain, ['field'], ['__count']). Each row is a tuple."
+                        self.exam.error("call-arguments", self.body.place(each), message, hint)
                     for path in re.findall(r"(?:^|,)\s*([a-zA-Z][\w.]*)", text):
                         if not self.body.probes(path):
                             searched = keyword == "order" and not model.sorts_by_own_sql

@@ -48,7 +48,10 @@ def check_expression(
         Body(exam, infer, place.file, lambda node: place.line, guarded).check(module)
         start = len(exam.findings)
         for node in module.nodes_of_class(nodes.Name) if known is not None else ():
-            if getattr(node.parent, "expr", None) is node or getattr(node.parent, "func", None) is node:
+            if (
+                isinstance(node.parent, nodes.Attribute | nodes.Call | nodes.Subscript)
+                and next(node.parent.get_children()) is node
+            ):
                 _defined(exam, node, place, known or (), [name for name in given if given[name]])
         if guarded and len(exam.findings) > start:
             exam.soften(start)
