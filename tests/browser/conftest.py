@@ -11,8 +11,6 @@ from teliti_verifiers.environment.system import require
 # The first page builds Odoo's assets, which takes a while on two cores.
 PATIENCE_MS = 120_000
 PASSWORD = "a-long-password"
-# Debian's Odoo lacks this file, and says so on every page.
-KNOWN_ERROR = "selfie_segmentation.js"
 
 numbers = itertools.count(1)
 
@@ -114,4 +112,4 @@ def visit(up, books, chromium):
     yield visit
     for context in contexts:
         context.close()
-    assert [error for error in errors if KNOWN_ERROR not in error] == []
+    assert errors == []

@@ -141,12 +141,10 @@ def _run(name: str, subject: Subject) -> Outcome:
 
 def _sift(subject: Subject, outcome: Outcome, suppressed: list[Finding]) -> Outcome:
     """Put each finding at its line and in order, and move those that are ignored to `suppressed`."""
-    from teliti_verifiers.suppression import Suppression
-
-    ignored, kept = Suppression(subject), list[Finding]()
+    kept: list[Finding] = []
     placed = map(subject.sources.pinpoint, outcome.findings)
     for finding in sorted(dict.fromkeys(placed), key=lambda finding: (finding.file, finding.line)):
-        (suppressed if ignored.covers(finding) else kept).append(finding)
+        (suppressed if subject.suppression.covers(finding) else kept).append(finding)
     return replace(outcome, findings=kept)
 
 

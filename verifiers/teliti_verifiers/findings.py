@@ -39,7 +39,7 @@ class Finding:
     """Its safe fix, if it has one."""
 
     def as_json(self) -> dict[str, Any]:
-        return {**{name: value for name, value in vars(self).items() if name != "edits"}, "fixable": bool(self.edits)}
+        return {name: value for name, value in vars(self).items() if name != "edits"}
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from teliti_verifiers.index import Addon, Index, Scope
     from teliti_verifiers.index.records import DataFile
     from teliti_verifiers.sources import Sources
+    from teliti_verifiers.suppression import Suppression
 
 Need = Literal["series", "manifest", "depends", "python", "data"]
 # Folders whose files Odoo finds by itself, or never reads.
@@ -113,6 +114,12 @@ class Subject:
         from teliti_verifiers.sources import Sources
 
         return Sources(self.path)
+
+    @cached_property
+    def suppression(self) -> Suppression:
+        from teliti_verifiers.suppression import Suppression
+
+        return Suppression(self)
 
     def parsed(self, file: str) -> ast.Module:
         """A Python file that the module imports."""

@@ -1,14 +1,19 @@
 import json
 import os
+import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
+import jsonschema
 import pytest
+from lxml import etree
 
 from teliti_agent.cli.main import main
 
-SAMPLE = Path(__file__).parents[3] / "fixtures/modules/tool_rental"
+ROOT = Path(__file__).parents[3]
+SAMPLE, SARIF = ROOT / "fixtures/modules/tool_rental", ROOT / "fixtures/schemas/sarif-2.1.0.json"
 LAUGHS = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
 
 
@@ -145,3 +150,163 @@ def test_module_is_never_imported(run, module, tmp_path):
     (module / "models/partner.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     run("--static", module)
     assert not (tmp_path / "ran").exists()
+
+
+def findings(out):
+    return [(each["file"], each["rule"]) for module in json.loads(out)["modules"] for each in module["findings"]]
+
+
+def test_text_shows_the_source_line_and_that_a_fix_exists(run, module):
+    edit(module / "views/tool.xml", "list,form", "tree,form")
+    _, out, err = run("--static", module)
+    assert out.splitlines()[:4] == [
+        f"{module}/views/tool.xml:33: error [view-mode] (fixable)",
+        "    Odoo has no 'tree' view to open.",
+        '    33 | <field name="view_mode">tree,form</field>',
+        "    Odoo 19 calls it 'list'.",
+    ]
+    assert "--fix mends 1" in err
+    status, out, err = run("--static", "--fix", "--json", module)
+    assert (status, findings(out)) == (0, [])
+    assert "fixed" in err and "[view-mode]" in err
+
+
+def test_sarif_fits_its_schema(run, module, monkeypatch):
+    monkeypatch.chdir(module.parent)
+    (module / "views/tool.xml").rename(module / "views/alat é.xml")
+    edit(module / "__manifest__.py", "views/tool.xml", "views/alat é.xml")
+    edit(module / "views/alat é.xml", "list,form", "tree,form")
+    edit(module / "models/tool.py", 'self.write({"state": "free"})', "self._cr  # teliti: ignore[deprecated]")
+    status, out, _ = run("--static", "--format", "SARIF", "tool_rental")
+    jsonschema.validate(log := json.loads(out), json.loads(SARIF.read_text(encoding="utf-8")))
+    (result, ignored), rules = log["runs"][0]["results"], log["runs"][0]["tool"]["driver"]["rules"]
+    assert (status, result["ruleId"], result["level"], "suppressions" in ignored) == (1, "view-mode", "error", True)
+    place = {"artifactLocation": {"uri": "tool_rental/views/alat%20%C3%A9.xml"}, "region": {"startLine": 33}}
+    assert result["locations"] == [{"physicalLocation": place}]
+    assert [(rule["id"], "Good" in rule["help"]["text"]) for rule in rules] == [
+        ("deprecated", True),
+        ("view-mode", True),
+    ]
+
+
+def test_junit_goes_to_a_file_and_text_to_the_terminal(run, module, tmp_path):
+    edit(module / "models/tool.py", 'default="free"', 'default="]]><b>\x1b"')
+    status, out, _ = run("--static", "--output", tmp_path / "new/report.xml", module)
+    suites = etree.parse(tmp_path / "new/report.xml").getroot()
+    assert (status, "FAIL tool_rental" in out) == (1, True)
+    assert [suites.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["8", "1", "0", "1"]
+    assert "]]><b>" in suites.findtext(".//testcase[@name='model']/failure")
+
+
+def test_settings_come_from_the_nearest_pyproject_that_has_them(run, module, tmp_path):
+    (tmp_path / "pyproject.toml").write_text("""\ufeff[tool.teliti]
+        addons_path = "other"
+        skip = ["runtime"]
+        exclude = ["old_*"]
+        ignore = ["Manifest-Key-Missing"]
+        per-file-ignores = {"tool_rental/views/*" = ["view-mode"]}""")
+    (module / "pyproject.toml").write_text("[build-system]")
+    for folder, manifest in (("other/extra", "{}"), ("addons/old_one", "nonsense")):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "__manifest__.py").write_text(manifest)
+    edit(module / "__manifest__.py", '"author": "Teliti",', "")
+    edit(module / "__manifest__.py", '["mail"]', '["mail", "extra"]')
+    edit(module / "views/tool.xml", "list,form", "tree,form")
+    assert run(module.parent)[:2] == (0, "PASS tool_rental (2 suppressed; skipped: runtime)\n")
+    assert run(module.parent / "old_one")[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[tool.teliti]\nsandbox = false", "has no key 'sandbox'"),
+        ("[tool.teliti]\nignore = ['veiw-mode']", "Did you mean 'view-mode'?"),
+        ("[tool.teliti]\nignore = 3", "list of strings"),
+        ("[tool.teliti]\ntimeout = '5m'", "seconds"),
+        ("[tool.teliti]\nskip = ['views']", "no stage 'views'"),
+        ("[tool.teliti", "TOML"),
+    ],
+)
+def test_a_bad_setting_is_named(run, module, text, words):
+    (module.parent / "pyproject.toml").write_text(text)
+    status, out, err = run("--static", module)
+    assert (status, out, words in err) == (2, "", True)
+
+
+def test_the_hook_verifies_each_changed_module_once(run, module, monkeypatch):
+    monkeypatch.chdir(module.parent)
+    entry = re.search("entry: teliti verify (.*)", (ROOT / ".pre-commit-hooks.yaml").read_text())[1].split()
+    changed = "tool_rental/models/tool.py", "tool_rental/views/gone.xml", "setup.py"
+    assert run(*entry, *changed)[:2] == (0, "PASS tool_rental (skipped: runtime)\n")
+    assert run(*entry, "setup.py")[:2] == (0, "")
+
+
+def test_a_stage_of_another_package_plugs_in(module, tmp_path):
+    (tmp_path / "house-1.dist-info").mkdir()
+    (tmp_path / "house-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: house\nVersion: 1")
+    (tmp_path / "house-1.dist-info/entry_points.txt").write_text("[teliti.stages]\nhouse = house_rules:check")
+    example = re.search(
+        r"```python\n(# house_rules.py.*?)```", (ROOT / "docs/verifier-in-ci.md").read_text(), re.DOTALL
+    )
+    (tmp_path / "house_rules.py").write_text(example[1])
+
+    def teliti(*arguments):
+        command = [Path(sys.executable).with_name("teliti"), "verify", "--static", "--json", *arguments, module]
+        return subprocess.run(command, env={**os.environ, "PYTHONPATH": str(tmp_path)}, capture_output=True, text=True)
+
+    done = teliti()
+    assert (done.returncode, findings(done.stdout)) == (1, [("__manifest__.py", "house-website")])
+    assert [stage["name"] for stage in json.loads(done.stdout)["modules"][0]["stages"]][-2:] == ["house", "runtime"]
+    assert teliti("--ignore", "house-website").returncode == teliti("--skip", "house").returncode == 0
+    (tmp_path / "house_rules.py").write_text("1 / 0")
+    done = teliti()
+    assert (done.returncode, "bug in house_rules" in done.stderr) == (2, True)
+
+
+def test_static_stages_load_no_database_and_no_model(module):
+    code = "import sys; from teliti_agent.cli.main import teliti\n"
+    code += "teliti(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    command = [sys.executable, "-c", code, "verify", "--static", module]
+    done = subprocess.run(command, env={**os.environ, "PATH": ""}, capture_output=True, text=True, check=True)
+    assert done.stdout.startswith("PASS")
+    assert not {"psycopg2", "llama_cpp", "numpy", "odoo"} & set(done.stdout.split())
+
+
+def test_a_broken_dependency_is_one_finding_in_each_module(run, module):
+    (extra := module.with_name("tool_extra")).mkdir()
+    (extra / "__manifest__.py").write_text(
+        '{"name": "E", "author": "T", "license": "LGPL-3", "depends": ["tool_rental"]}'
+    )
+    (extra / "__init__.py").write_text("from odoo import models\nclass T(models.Model):\n    _inherit = 'rental.tool'")
+    edit(module / "models/tool.py", "class Tool(", "class Tool")
+    out = run("--static", "--json", module.parent)[1]
+    assert findings(out) == [("__manifest__.py", "dependency-broken"), ("models/tool.py", "python-syntax")]
+
+
+@pytest.mark.parametrize("file", ["views/menus.xml", "models/partner.py", "static/src/board.js"])
+def test_a_link_that_leaves_the_module_is_not_read(run, module, tmp_path, file):
+    (tmp_path / "outside").write_text("private words")
+    (module / file).unlink()
+    (module / file).symlink_to(tmp_path / "outside")
+    status, out, _ = run("--static", "--fix", module)
+    assert (status, out.count("error ["), "[file-outside]" in out, "private words" in out) == (1, 1, True, False)
+
+
+def test_loops_of_links_end(run, module):
+    for name in "ab":
+        (module / "static/src" / name).symlink_to("..")
+        (module / "models" / name).symlink_to(".")
+    edit(module / "__manifest__.py", "src/slip.scss", "**/**/*.scss")
+    assert run("--static", module)[0] == 0
+    edit(module / "models/__init__.py", "import partner", "import partner, a, b")
+    assert findings(run("--static", "--json", module)[1]) == []
+    (module / "views/menus.xml").unlink()
+    (module / "views/menus.xml").symlink_to("menus.xml")
+    assert findings(run("--static", "--json", module)[1]) == [("views/menus.xml", "file-unreadable")]
+
+
+def test_what_cannot_be_checked_is_said(run, module):
+    edit(module / "__manifest__.py", '"data"', '"external_dependencies": {"python": ["tool-sizes"]}, "data"')
+    edit(module / "models/partner.py", "from odoo", f"import tool_sizes\nx = {' + '.join(['1'] * 700)}\nfrom odoo")
+    status, out, _ = run("--static", "--json", module)
+    assert (status, [rule for _, rule in findings(out)]) == (0, ["python-nesting", "library-absent"])

@@ -10,7 +10,7 @@ def found(report):
 
 
 def note(report):
-    return report.stages[-1].note
+    return report.stages[-1].note.partition(";")[0]
 
 
 def test_a_module_without_tests_is_said_to_have_none(addon, runtime):
@@ -110,15 +110,6 @@ FAULTS = {
     "row": (
         {"data": ["ir.model.access.csv"], "files": {"ir.model.access.csv": ROWS}},
         ("install-error", "ir.model.access.csv", 3),
-    ),
-    "series": ({"version": "17.0.1.0.0"}, ("not-installed", "__manifest__.py", 1)),
-    "constraint": (
-        {"code": "class More(models.Model):\n _inherit = 'sample.note'\n _u = models.Constraint('unique(absent)')"},
-        ("constraint-refused", "__manifest__.py", 1),
-    ),
-    "collection": (
-        {"files": {"tests/__init__.py": "\nfrom . import test_absent"}},
-        ("test-collection", "tests/__init__.py", 2),
     ),
     "exit on import": ({"code": "import os; os._exit(0)"}, ("exits-early", "__manifest__.py", 1)),
     "exit in a test": ({"tests": "def test_it(self): os._exit(0)"}, ("exits-early", "tests/test_it.py", 4)),

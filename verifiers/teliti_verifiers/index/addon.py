@@ -138,6 +138,8 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         manifest = ast.literal_eval(read_text(folder, MANIFEST, MAX_PYTHON_BYTES))
     except SyntaxError as error:
         message = f"The manifest cannot be parsed: {error.msg}."
+        if "FEFF" in error.msg:
+            message = "The manifest starts with a byte-order mark, which Odoo cannot read past."
         raise Unreadable("manifest-syntax", MANIFEST, error.lineno, message, hint) from error
     except (ValueError, TypeError, RecursionError, MemoryError) as error:
         raise Unreadable("manifest-syntax", MANIFEST, 1, "The manifest is not a Python literal.", hint) from error

@@ -25,10 +25,13 @@ class Code(TypedDict):
 
 def read_code(folder: Path, start: str = "__init__.py") -> Code:
     code = Code(files=[], classes=[], computes_names=False, faults=[], patches=[], imports=[])
+    seen: set[str] = set()
 
     def load(file: str) -> None:
-        if file in code["files"]:
+        # A link to a folder above would give the same file endless names.
+        if (real := os.path.realpath(f"{folder}/{file}")) in seen:
             return
+        seen.add(real)
         code["files"].append(file)
         try:
             tree = read_python(folder, file)

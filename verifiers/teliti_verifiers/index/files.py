@@ -86,14 +86,19 @@ def parse_expression(text: str) -> ast.expr | None:
 
 
 def read_xml(folder: Path, file: str) -> Element:
-    # Only entities declared in the file are expanded, within libxml2's limits on growth and depth.
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, remove_comments=True, remove_pis=True)
+    # As in Odoo, no entity is fetched or put in. libxml2 limits the depth, and what those in attributes grow to.
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    spell_out = "Write the characters themselves, or numeric references such as &#160;."
     try:
-        return etree.fromstring(read_bytes(folder, file), parser)
+        root = etree.fromstring(read_bytes(folder, file), parser)
+        for entity in root.iter(etree.Entity):
+            line = getattr(entity.getparent(), "sourceline", 1)
+            raise Unreadable("xml-syntax", file, line, f"Odoo does not expand the entity {entity.text}", spell_out)
+        return root
     except etree.XMLSyntaxError as error:
         hint = "Close every tag, and write & as &amp; and < as &lt;."
         if "ntity '" in error.msg or "amplification" in error.msg:
-            hint = "Write the characters themselves, or numeric references such as &#160;."
+            hint = spell_out
         elif "depth" in error.msg:
             hint = "Nest the elements less deeply."
         elif "only at the start" in error.msg:
@@ -117,6 +122,9 @@ def read_csv(folder: Path, file: str) -> list[tuple[int, list[str]]]:
     if rows[0][1][0].startswith("\ufeff"):
         message = "The file starts with a byte-order mark, which Odoo reads as part of the first column's name."
         raise Unreadable("csv-syntax", file, 1, message, "Save it as UTF-8 without the mark.")
+    if "\0" in text:
+        message, line = "The file has a NUL character, which no database takes.", text.count("\n", 0, text.index("\0"))
+        raise Unreadable("csv-syntax", file, line + 1, message, "Remove it, and save the file as UTF-8.")
     header = rows[0][1]
     if len(header) == 1 and {";", "\t", "|"} & set(header[0]):
         raise Unreadable("csv-syntax", file, 1, "The columns are not separated by commas.", "Use commas.")

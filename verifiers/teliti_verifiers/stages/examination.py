@@ -29,10 +29,15 @@ class Examination:
         self.subject, self.stage = subject, stage
         self.findings: list[Finding] = []
         self._reported: set[tuple[object, ...]] = set()
+        self._latest: tuple[object, ...] = ()
         self._fixes: dict[object, list[Edit]] = {}
 
     def add(self, severity: Severity, rule: str, place: Place, message: str, hint: str = "", fix: Fix = ()) -> None:
         self.findings.append(Finding(self.stage, rule, severity, place.file, place.line, message, hint, fix))
+        # A comment speaks for its own line, so the same cause is still to be told elsewhere.
+        if self.subject.suppression.covers(self.findings[-1]):
+            self._reported.discard(self._latest)
+        self._latest = ()
 
     def error(self, rule: str, place: Place, message: str, hint: str = "", fix: Fix = ()) -> None:
         self.add("error", rule, place, message, hint, fix)
@@ -55,10 +60,14 @@ class Examination:
         """One whose findings count for nothing."""
         return Examination(self.subject, self.stage)
 
-    def shared(self, cause: object, fix: Fix) -> Fix:
+    def shared(self, rule: str, cause: object, fix: Fix) -> Fix:
         """The fix of a cause that has one finding, however many places it is met in. It grows with each of them."""
-        self._fixes.setdefault(cause, []).extend(fix)
-        return self._fixes[cause]
+        edits = self._fixes.setdefault(cause, [])
+        for edit in fix:
+            line = self.subject.sources.text(edit.file).line_at(edit.start)
+            if not self.subject.suppression.covers(Finding(self.stage, rule, "warning", edit.file, line, "")):
+                edits.append(edit)
+        return edits
 
     def in_manifest(self, text: str) -> Place:
         return Place(MANIFEST, self.subject.sources.manifest.line_of(text))
@@ -92,6 +101,7 @@ class Examination:
         """Whether this cause is met for the first time, so that one cause gives one finding."""
         new = cause not in self._reported
         self._reported.add(cause)
+        self._latest = cause if new else ()
         return new
 
     def outcome(self, unchecked: str = "") -> Outcome:
@@ -137,7 +147,7 @@ class Examination:
         renamed = name in (*RENAMED[""], *RENAMED.get(model.name, ())) and model.addon in self.subject.index.core
         if rename and renamed and REPLACED[name] in model.fields:
             removal = rename(REPLACED[name])
-        fix = self.shared((model.name, name), removal)
+        fix = self.shared("field-unknown", (model.name, name), removal)
         if not self.first(model.name, name, severity):
             return
         unloaded = [each for each in self.unloaded_classes if each["name"] == model.name and name in each["fields"]]
@@ -156,7 +166,7 @@ class Examination:
         self, model: Model, name: str, place: Place, use: str, severity: Severity = "error", fix: Fix = ()
     ) -> None:
         if model.complete and name not in model.members:
-            fix = self.shared((model.name, name), fix)
+            fix = self.shared("method-unknown", (model.name, name), fix)
             if self.first(model.name, name, severity):
                 addon = self.provider(model, name)
                 hint = depend_on(addon) if addon else nearest(name, model.members, f"Define it on {model.name}.")

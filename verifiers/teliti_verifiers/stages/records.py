@@ -1,7 +1,9 @@
 """Check data files against Odoo's schema, and their records against the fields of their models."""
 
 import os
+import re
 
+from teliti_verifiers.findings import Finding
 from teliti_verifiers.index import Model
 from teliti_verifiers.index.records import ROOTS, DataFile, Record
 from teliti_verifiers.stages.arch import schema, schema_fault
@@ -38,6 +40,8 @@ def check_files(exam: Examination) -> list[Record]:
         for record in owned if loads else ():
             if model := exam.subject.scope.models.get(record.model):
                 _record(exam, record, model)
+        if file.rows:
+            exam.findings[start:] = _one_each(exam.findings[start:])
         for record in owned:
             if record.id and record.tag != "delete" and models.setdefault(record.id, record.model) != record.model:
                 message = f"The XML id {record.id} already belongs to a record of {models[record.id]}."
@@ -49,10 +53,37 @@ def check_files(exam: Examination) -> list[Record]:
     return records
 
 
+def _one_each(findings: list[Finding]) -> list[Finding]:
+    """A spreadsheet repeats a fault in every cell of a row or a column."""
+    by_line = {(each.line, each.severity): each for each in reversed(findings)}
+    return list({(each.rule, each.hint): each for each in by_line.values()}.values())
+
+
+def _header(exam: Examination, file: DataFile) -> None:
+    model, (line, header) = exam.subject.scope.models.get(file.csv_model), file.rows[0]
+    if not model or not model.complete:
+        return
+
+    def is_field(column: str) -> bool:
+        return "@" in column or re.split("[/:]", column)[0] in (".id", *model.fields)
+
+    tidy = [column.strip().lower().replace(" ", "_") for column in header]
+    if not all(map(is_field, header)) and all(map(is_field, tidy)):
+        source, message = (
+            exam.subject.sources.text(file.name),
+            "Odoo takes column names as written, spaces and case too.",
+        )
+        end = source.starts[line - 1] + len(source.lines[line - 1].rstrip(b"\r\n"))
+        fix = source.edit(source.starts[line - 1], end, ",".join(tidy)) if line == 1 else []
+        exam.error("csv-syntax", Place(file.name, line), message, f"Write {','.join(tidy)}.", fix)
+
+
 def _file(exam: Examination, file: DataFile) -> None:
     # A file that is not there is the manifest's fault.
     if file.fault and os.path.lexists(exam.subject.path / file.name):
         exam.fault(file.fault)
+    if file.rows:
+        _header(exam, file)
     for line, row in file.rows[1:]:
         if len(row) < len(file.rows[0][1]):
             message = f"The row has {len(row)} cells, and the header {len(file.rows[0][1])}."

@@ -60,7 +60,7 @@ class _References(Examination):
                         self.error("model-order", place, message, "Import or define that class first.")
             for field in declared["fields"].values():
                 if isinstance(comodel := field["args"].get("comodel_name"), str) and field["type"]:
-                    self.model(comodel, Place(file, field["line"]), "model", lenient=declared["kind"] == "abstract")
+                    self.model(comodel, Place(file, field["line"]), "model")
 
     def _defined_before(self, name: str, file: str, line: int) -> bool:
         self.stage = "model"
@@ -78,7 +78,7 @@ class _References(Examination):
             start, stage = len(self.findings), stage_of(record.model)
             place = Place(record.file, record.line)
             self.model(record.model, Place(file.name, 1) if file.rows else place, stage)
-            if name := record.text(MODEL_NAME_FIELDS.get(record.model, "")):
+            if record.model in MODEL_NAME_FIELDS and (name := record.text(MODEL_NAME_FIELDS[record.model])):
                 self.model(name, Place(file.name, record.values[MODEL_NAME_FIELDS[record.model]].line), stage)
             for value in record.values.values():
                 if value.expression and value.element is not None and value.element.get("model"):
@@ -115,14 +115,14 @@ class _References(Examination):
             line = record.values["report_name"].line if "report_name" in record.values else record.line
             self.template(record.text("report_name"), Place(record.file, line))
 
-    def model(self, name: str, place: Place, stage: str, lenient: bool = False) -> None:
+    def model(self, name: str, place: Place, stage: str) -> None:
         model = self.scope.models.get(name)
         if model and any(name not in each["parents"] for _, each in model.classes):
             if not any(addon in self.scope.declared and name not in each["parents"] for addon, each in model.classes):
                 self._undeclared(model.addon, f"The model {name}", place)
             return
         elsewhere = self.subject.index.models.get(name)
-        if lenient or not name:
+        if not name:
             return
         if elsewhere and elsewhere.addon not in self.scope.addons:
             self._undeclared(elsewhere.addon, f"The model {name}", place)

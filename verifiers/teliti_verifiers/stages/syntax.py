@@ -116,9 +116,9 @@ class _Source:
         patch, addons = f"{dotted.rpartition('.')[2]}.{name}", self.exam.subject.scope.addons.values()
         if any(patch in addon.code["patches"] for addon in addons):
             return
-        fix = self.exam.shared((self.file, dotted, name), self._modernised(dotted, name, node))
+        rule = "attribute-unknown" if isinstance(node, nodes.Attribute) else "import-unknown"
+        fix = self.exam.shared(rule, (self.file, dotted, name), self._modernised(dotted, name, node))
         if self.exam.first(self.file, dotted, name):
-            rule = "attribute-unknown" if isinstance(node, nodes.Attribute) else "import-unknown"
             hint = nearest(name, names) or self._home(name) or "Remove it: Odoo 19 has no such name."
             self.exam.error(rule, self._place(node), f"{dotted} has no {name!r}.", hint, fix)
 

@@ -36,7 +36,18 @@ def _view(exam: Examination, record: Record) -> None:
     """Inheriting views are left to the xpath stage, which sees them in place."""
     scope, arch = exam.subject.scope, arch_of(record)
     view = scope.views[entry_id(record)]
-    if arch is None or view.parent or view.type == "qweb":
+    if view.type == "qweb":
+        return
+    # Not even a view that extends another takes its model from that one.
+    is_new = view.addon == exam.subject.name and exam.first("view", view.id)
+    if (
+        is_new
+        and view.type
+        and "model" not in record.values
+        and record.values.keys() <= scope.models[record.model].fields.keys()
+    ):
+        exam.error("value-missing", Place(record.file, record.line), "The view has no model.", "Add the field model.")
+    if arch is None or view.parent:
         return
     place, start = Place(record.file, arch.sourceline or record.line), len(exam.findings)
     source = exam.subject.sources.markup(record.file)
@@ -48,8 +59,6 @@ def _view(exam: Examination, record: Record) -> None:
         if view.type in types or "type" not in record.values:
             fix = source.rename_tag(arch, "list") if arch.tag == "tree" else []
             exam.error("view-type", place, message, hint or f"Use one of {', '.join(types)}.", fix)
-    elif not view.model and "model" not in record.values:
-        exam.error("value-missing", Place(record.file, record.line), "The view has no model.", "Add the field model.")
     elif model := scope.models.get(view.model):
         ArchCheck(exam, lambda node, _: Place(record.file, node.sourceline or record.line)).view(Level(arch, model))
         if len(exam.findings) == start and (fault := view_schema_fault(exam, arch)):

@@ -84,7 +84,7 @@ class Attempts:
         text = f"{described['kind']}: {described['text']}"
         if isinstance(error, AccessError):
             # A record rule may well keep a user from a made-up record. An access row is about the whole model.
-            denied = re.match(r"You are not allowed to access .*?\(([\w.]+)\)", str(error))
+            denied = re.search(r"You are not allowed to access .*?\(([\w.]+)\)", str(error))
             is_own = denied and self.env[denied[1]]._original_module == self.addon
             return Failure("denied" if is_own else "refused", described)
         if CERTAIN.match(text) and not re.search(rf"{MARK}\d", text.replace(str(self.folder), "")):
@@ -105,7 +105,9 @@ class Attempts:
             events.emit("used", doing=doing)
         elif failure.blame in faults:
             rule = "use-denied" if failure.blame == "denied" else rule
-            places = [*self._in_template(failure), *failure.error["places"], place]
+            places = [*failure.error["frames"], *self._in_template(failure), *failure.error["places"], place]
+            # Lacking rights, a user is stopped by the view that shows a field, not by the field.
+            places = [place] if failure.blame == "denied" else places
             events.emit("broke", rule=rule, doing=doing, **{**failure.error, "places": places})
         else:
             self.pass_over(doing, failure.error["text"] if failure.blame == "refused" else failure.text, place)
@@ -128,5 +130,5 @@ class Attempts:
 
     def _in_template(self, failure: Failure) -> list[events.Place]:
         """QWeb names the element that it was rendering, but not its file."""
-        element = failure.error.get("element", "") if not self.is_in_module(failure) else ""
+        element = failure.error["element"]
         return [place for attribute in re.findall(r't-[\w-]+="[^"]+"', element) for place in self.find(attribute)]

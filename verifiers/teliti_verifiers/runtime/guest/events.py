@@ -41,12 +41,15 @@ def describe(error: BaseException) -> dict[str, Any]:
     cause = next(link for link in chain if not _is_wrapper(link) or link is chain[-1])
     kinds = [kind.__name__ for link in chain for kind in type(link).__mro__]
     element = next((str(link.qweb.element) for link in chain if hasattr(link, "qweb")), "")
+    walks = (reversed(list(traceback.walk_tb(link.__traceback__))) for link in reversed(chain))
+    frames = [(frame.f_code.co_filename, line) for walk in walks for frame, line in walk]
     text = str(cause)[:4000]
     return {
         "kind": type(cause).__name__,
         "kinds": kinds,
         "text": text,
         "places": places[:200],
+        "frames": frames[:200],
         "element": element[:4000],
     }
 

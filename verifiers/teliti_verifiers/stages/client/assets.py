@@ -32,9 +32,11 @@ def check_assets(exam: Examination, records: list[Record]) -> None:
             elif file.endswith(".scss"):
                 sheets[file] = read_text(subject.path, file)
         except Unreadable as error:
+            incomplete = True
             exam.fault(error.fault)
     check_styles(exam, sheets, {file for file in sheets if incomplete or owl.is_optional(file)})
-    for record in records:
+    # A script that does not load may be the one that registers a name.
+    for record in records if not incomplete else ():
         if record.model == "ir.actions.client" and (tag := record.text("tag")):
             start = len(exam.findings)
             _registered(exam, "client action", tag, Place(record.file, record.values["tag"].line))

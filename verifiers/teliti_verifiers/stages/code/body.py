@@ -131,11 +131,17 @@ class Body:
         if name in model.fields:
             return
         if name in model.deprecated:
-            fix = self.exam.shared((self._file, name), self._respelt(name, node))
+            fix = self.exam.shared("deprecated", (self._file, name), self._respelt(name, node))
             if self.exam.first(self._file, name):
                 self.exam.warning("deprecated", self.place(node), f"{name} is deprecated.", model.deprecated[name], fix)
-        # The ORM sets private attributes as it loads.
-        elif name not in model.members and not name.startswith("__") and (called or not name.startswith("_")):
+        elif name not in model.members and not name.startswith("__"):
+            # The ORM sets private attributes as it loads, so only a misspelling is sure to be none.
+            if (
+                name.startswith("_")
+                and not called
+                and (self.exam.subject.mentions[name] > 1 or not is_mistaken(name, model.members))
+            ):
+                return
             self._missing(model, name, node, called)
 
     def _respelt(self, name: str, node: NodeNG) -> list[Edit]:

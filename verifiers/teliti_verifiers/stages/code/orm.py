@@ -143,7 +143,10 @@ class OrmCalls:
             message = f"{field.name} links to {comodel.name}, and is given a record of {given.name}."
             self.exam.error("value-invalid", self.body.place(node), message, f"Give it a {comodel.name}.")
         elif comodel and field.type == "many2one" and field.stored and use == "create()" and self.infer.model(node):
-            if not field.args.get("compute") and len(field.model.signatures("create")) == 1:
+            # An override of the model's own may take the id itself.
+            if not field.args.get("compute") and not any(
+                "create" in each["members"] for _, each in field.model.classes
+            ):
                 message = f"create() takes an id for {field.name}, and is given a record."
                 self.exam.error("value-invalid", self.body.place(node), message, "Add `.id`.")
         elif comodel and not comodel.abstract and field.type != "many2one":
