@@ -41,7 +41,7 @@ def test_another_rule_another_line_or_a_string_does_not(tool_rental, file, old, 
 
 def test_a_suppressed_use_does_not_hide_the_next_one(tool_rental):
     tool_rental.edit(TOOL, BODY, "self.size  # teliti: ignore[field-unknown]\n        return self.size")
-    assert [(each.rule, each.line) for each in tool_rental.verify().findings] == [("field-unknown", 27)]
+    assert [(each.rule, each.line) for each in tool_rental.verify().findings] == [("field-unknown", 26)]
 
 
 def test_ignoring_what_stops_the_other_stages_gives_no_pass(tool_rental):

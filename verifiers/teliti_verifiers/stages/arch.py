@@ -19,7 +19,14 @@ from teliti_verifiers.stages.modifiers import MODIFIERS
 from teliti_verifiers.stages.tags import check_attribute, check_tag
 
 SUBVIEWS = ("form", "list", "graph", "kanban", "calendar")
-OWN_GROUPING = {"_field_to_sql", "_order_field_to_sql", "_read_group_groupby", "formatted_read_group", "search_fetch"}
+OWN_GROUPING = {
+    "_field_to_sql",
+    "_order_field_to_sql",
+    "_read_group_groupby",
+    "_read_group_select",
+    "formatted_read_group",
+    "search_fetch",
+}
 DATE_ATTRIBUTES = ("date_start", "date_stop", "date_delay", "color", "all_day")
 
 Locate = Callable[[Element, str], Place | None]
@@ -81,6 +88,8 @@ class ArchCheck:
         if node.tag in ("field", "groupby") and name and node is not level.root:
             source = self.exam.subject.sources.markup(place.file)
             self._field(model, name, place, "the view", lambda new: source.in_attribute(node, "name", name, new))
+            if level.root.tag in ("graph", "pivot") and node.get("type") and not node.get("invisible"):
+                self._stored(model, name, place, f"the {level.root.tag!s} view")
             if node.tag == "groupby" and name in model.fields and model.fields[name].type not in ("", "many2one"):
                 message = f"<groupby> needs a Many2one, and {name} is none."
                 self.exam.error("field-not-relational", place, message, "Group with default_group_by instead.")

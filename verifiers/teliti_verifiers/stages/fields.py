@@ -22,6 +22,9 @@ def check_field(exam: Examination, field: Field, declared: FieldDeclaration, pla
     args, model = declared["args"], field.model
     if not declared["type"] or declared["type"] != field.type or "**" in field.args:
         return
+    if any(field.name in each["methods"] for each in exam.subject.scope.orm) or field.name in ("env", "ids", "pool"):
+        message = f"Every model has a member {field.name}, which this field would replace."
+        exam.error("field-name", place, message, "Give the field another name.")
     source = exam.subject.sources.python(place.file)
     for name, hint in IGNORED_ARGUMENTS.items():
         if name in args:

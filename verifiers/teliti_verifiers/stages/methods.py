@@ -102,7 +102,9 @@ def _create(exam: Examination, method: ast.FunctionDef, file: str, takes_list: b
             ) if name == values:
                 message = f"create receives a list of dictionaries, but {values!r} is used as one dictionary."
                 hint = "Write `@api.model_create_multi def create(self, vals_list)`, and loop over vals_list."
-                exam.add(
-                    "error" if takes_list else "warning", "create-takes-list", Place(file, node.lineno), message, hint
-                )
+                exam.error("create-takes-list", Place(file, node.lineno), message, hint)
+                return
+            case ast.For(iter=ast.Name(id=name)) if name == values and not takes_list:
+                message = f"Without its decorator, create gets one dictionary from a form, and {values!r} is no list."
+                exam.error("create-takes-list", Place(file, method.lineno), message, "Add @api.model_create_multi.")
                 return

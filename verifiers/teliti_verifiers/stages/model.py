@@ -5,7 +5,7 @@ import re
 
 from teliti_verifiers.findings import Outcome
 from teliti_verifiers.index import Model
-from teliti_verifiers.index.classes import ModelClass, statements
+from teliti_verifiers.index.classes import POSITIONAL, ModelClass, statements
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.files import Bodies
 from teliti_verifiers.stages.code.snippets import check_action_code
@@ -29,7 +29,7 @@ def check(subject: Subject) -> Outcome:
     for declared in classes:
         model, node = subject.scope.models[declared["name"]], nodes[declared["file"], declared["line"]]
         _settings(exam, model, declared)
-        _stray_commas(exam, node, declared["file"])
+        _declarations(exam, node, declared["file"])
         # What a mixin names may be left to the models that inherit it.
         if not model.abstract:
             for name, field in declared["fields"].items():
@@ -45,7 +45,7 @@ def check(subject: Subject) -> Outcome:
     return exam.outcome("a parent model is missing" if orphans else "")
 
 
-def _stray_commas(exam: Examination, node: ast.ClassDef, file: str) -> None:
+def _declarations(exam: Examination, node: ast.ClassDef, file: str) -> None:
     for statement in node.body:
         match statement:
             case ast.Assign(
@@ -54,6 +54,12 @@ def _stray_commas(exam: Examination, node: ast.ClassDef, file: str) -> None:
             ):
                 message = f"The comma after {name} makes it a tuple, which Odoo passes over."
                 exam.warning("stray-comma", Place(file, statement.lineno), message, "Remove the comma.")
+            case ast.Assign(value=ast.Call(func=ast.Attribute(value=ast.Name(id="fields"), attr=kind)) as call):
+                names = POSITIONAL.get(kind, ("string",))
+                twice = {word.arg for word in call.keywords}.intersection(names[: len(call.args)])
+                if kind[:1].isupper() and (twice or len(call.args) > len(names)):
+                    message = f"fields.{kind} takes only {', '.join(names)} by position, and each just once."
+                    exam.error("call-arguments", Place(file, call.lineno), message, "Pass the others by name.")
 
 
 def _settings(exam: Examination, model: Model, declared: ModelClass) -> None:

@@ -16,7 +16,7 @@ from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 from teliti_verifiers.stages.records import check_files
 from teliti_verifiers.stages.templates import Templates
-from teliti_verifiers.stages.values import as_list
+from teliti_verifiers.stages.values import as_list, free_names
 
 
 def check(subject: Subject) -> Outcome:
@@ -99,6 +99,10 @@ def _action(exam: Examination, record: Record) -> None:
                 exam.error("expression-syntax", place, f"The action's {name} is no Python expression.", "Correct it.")
             elif name == "domain" and model:
                 check_domain(exam, model, tree, place, "the action's domain")
+                # A context may bring any plain value, but the web client has none of the server's objects.
+                for each in sorted(free_names(tree) & {"user", "env", "self", "ref", "fields", "request"}):
+                    message = f"The web client evaluates this domain, and has no {each!r}."
+                    exam.error("name-undefined", place, message, "Use uid, context_today() or allowed_company_ids.")
             elif isinstance(tree, ast.Dict) and model:
                 _context(exam, model, tree, place)
 

@@ -12,7 +12,7 @@ def check_assets(exam: Examination, records: list[Record]) -> None:
     subject = exam.subject
     # The manifest stage reports what is wrong with the paths.
     paths = exam.aside()
-    bundled = Bundles(paths).resolve().files
+    bundled = {file: bundles for file, bundles in Bundles(paths).resolve().files.items() if bundles}
     owl = Owl(exam, bundled)
     owl.unreadable = incomplete = any(finding.severity == "error" for finding in paths.findings)
     # A library may be a link to the system's copy, as Debian makes them.

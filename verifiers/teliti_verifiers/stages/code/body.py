@@ -197,7 +197,7 @@ class Body:
         elif addon not in self.scope.addons:
             message = f"{xml_id} comes from {addon}, so this fails unless that is installed."
             known = subject.index.find(addon)
-            severity = self._severity(node, addon) if known or is_conditional(node) else "error"
+            severity = self._severity(node, addon) if known else "warning" if is_conditional(node) else "error"
             hint = depend_on(addon) if known else self.exam.nearest_id(xml_id)
             self.exam.add(severity, "id-unknown", self.place(node), message, hint)
         elif self.scope.is_demo(xml_id):

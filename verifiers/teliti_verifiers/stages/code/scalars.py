@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
@@ -35,8 +36,25 @@ def check_scalar(body: Body, node: NodeNG) -> None:
             body.exam.error("operand-type", body.place(node), message, "Remove the brackets.")
         case nodes.BinOp(op="+" | "-" as sign, left=left, right=right):
             _operands(body, node, sign, left, right)
+        case nodes.BinOp(op="%", left=left, right=nodes.Tuple(elts=values)):
+            _placeholders(
+                body,
+                node,
+                left.args[0]
+                if isinstance(left, nodes.Call) and called_name(left) == "_" and len(left.args) == 1
+                else left,
+                values,
+            )
         case nodes.Compare(left=left, ops=[("<" | "<=" | ">" | ">=" as sign, right)]):
             _operands(body, node, sign, left, right)
+
+
+def _placeholders(body: Body, node: NodeNG, text: NodeNG, values: list[NodeNG]) -> None:
+    if isinstance(text, nodes.Const) and isinstance(text.value, str) and not re.search(r"%[(*]|%\S{0,3}\*", text.value):
+        wanted = text.value.replace("%%", "").count("%")
+        if wanted != len(values) and not any(isinstance(each, nodes.Starred) for each in values):
+            message = f"The text has {wanted} places for values, and is given {len(values)}."
+            body.exam.error("operand-type", body.place(node), message, "Give it one value for each %s.")
 
 
 def _operands(body: Body, node: NodeNG, sign: str, left: NodeNG, right: NodeNG) -> None:
