@@ -121,8 +121,15 @@ def model_classes(tree: ast.Module, file: str) -> Iterator[ModelClass]:
             ):
                 if owner in local and source in values and (field := _field(name, *values[source], constants)):
                     local[owner]["fields"][name] = field
+                elif owner in local:
+                    local[owner]["members"][name] = node.lineno
+            case ast.Expr(value=ast.Call(args=[ast.Name(id=owner), *_])) if owner in local:
+                local[owner]["opaque"] = True  # A function that is handed the class may give it anything.
+            case ast.Assign(targets=[ast.Attribute(value=ast.Name(id=owner), attr=name)]) if owner in local:
+                local[owner]["members"][name] = node.lineno
         if isinstance(node, ast.ClassDef):
             declared = local[node.name] = describe(node, file, constants, local)
+            declared["opaque"] |= bool(node.decorator_list)
             named = declared["settings"].keys() & {"_name", "_inherit"}
             if (declared["kind"] or (named and declared["opaque"])) and declared["settings"].get("_register", True):
                 yield declared
@@ -161,7 +168,7 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
                 _method(declared, statement)
         elif isinstance(statement, ast.AnnAssign):
             declared["members"][last_name(statement.target)] = statement.lineno
-        elif isinstance(statement, ast.For | ast.While):
+        elif isinstance(statement, ast.For | ast.While) or _writes_locals(statement):
             declared["opaque"] = True
     constants = dict(constants)
     for name, value, line in assignments(node.body):
@@ -177,6 +184,13 @@ def describe(node: ast.ClassDef, file: str, constants: dict[str, Any], local: di
         constants[name] = literal(value, constants)
     _identify(declared, node.name)
     return declared
+
+
+def _writes_locals(statement: ast.stmt) -> bool:
+    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+    return isinstance(statement, ast.Expr | ast.Assign) and any(
+        last_name(call.func) in ("locals", "vars") for call in calls
+    )
 
 
 def _method(declared: ModelClass, method: ast.FunctionDef | ast.AsyncFunctionDef) -> None:

@@ -42,6 +42,12 @@ class Signature:
         positional = (each for each in self.parameters.parameters.values() if each.kind is each.POSITIONAL_OR_KEYWORD)
         return max(0, sum(each.default is Parameter.empty for each in positional) - 1)
 
+    @property
+    def takes_anything(self) -> bool:
+        return {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD} <= {
+            each.kind for each in self.parameters.parameters.values()
+        }
+
     def refusal(self, positional: int, keywords: tuple[str, ...] = ()) -> str:
         """Why Python would refuse a call with these arguments on a recordset, or the empty string."""
         try:

@@ -17,6 +17,7 @@ from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.hints import RENAMED, REPLACED, depend_on, nearest
 
 Fix = Sequence[Edit]
+MIXINS = ("mail.thread", "mail.activity.mixin", "portal.mixin")
 
 
 class Place(NamedTuple):
@@ -156,6 +157,10 @@ class Examination:
             fix = self.importing(unloaded[0]["file"])
             if not self.first("unloaded", unloaded[0]["file"], severity):
                 return
+        elif mixin := self._mixin(model, name):
+            hint = f"Add {mixin!r} to _inherit."
+            if not self.first(model.name, mixin, severity):
+                return
         elif (addon := self.provider(model, name)) and addon not in self.subject.scope.addons:
             hint = depend_on(addon)
         else:
@@ -165,13 +170,27 @@ class Examination:
     def unknown_method(
         self, model: Model, name: str, place: Place, use: str, severity: Severity = "error", fix: Fix = ()
     ) -> None:
-        if model.complete and name not in model.members:
+        if model.complete and name not in model.members and not self._is_patched_in(name):
             fix = self.shared("method-unknown", (model.name, name), fix)
             if self.first(model.name, name, severity):
                 addon = self.provider(model, name)
                 hint = depend_on(addon) if addon else nearest(name, model.members, f"Define it on {model.name}.")
+                if mixin := self._mixin(model, name):
+                    hint = f"Add {mixin!r} to _inherit."
+                    if not self.first(model.name, mixin, severity):
+                        return
                 message = f"{model.name} has no method {name!r}, named in {use}."
                 self.add(severity, "method-unknown", place, message, hint, fix)
+
+    def _is_patched_in(self, name: str) -> bool:
+        addons = (addon for addon in self.subject.scope.addons.values() if addon.name not in self.subject.index.core)
+        return any(patch.endswith(f".{name}") for addon in addons for patch in addon.code["patches"])
+
+    def _mixin(self, model: Model, name: str) -> str:
+        """The usual mixin that would give one of the module's own models this name."""
+        mixins = filter(None, map(self.subject.index.models.get, MIXINS)) if model.addon == self.subject.name else ()
+        own = (mixin.name for mixin in mixins for _, each in mixin.classes[:1] if name in each["members"])
+        return next(own, "")
 
     def takes(
         self, model: Model, name: str, count: int, place: Place, use: str, signatures: Sequence[Signature | None] = ()

@@ -1,5 +1,6 @@
 """Check data files against Odoo's schema, and their records against the fields of their models."""
 
+import operator
 import os
 import re
 
@@ -15,6 +16,7 @@ SHORTCUTS = {"report": "ir.actions.report", "act_window": "ir.actions.act_window
 # Fields that Odoo 19 has dropped, with the values that say just what it now does anyway.
 NO_EFFECT = {("ir.cron", "numbercall"): ("-1",), ("ir.cron", "doall"): ("False", "0", "")}
 NO_EFFECT["ir.actions.act_window", "view_type"] = ("form",)
+COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # These models override create, but it supplies none of these.
 NEVER_SUPPLIED = {
     "ir.actions.act_window": ("res_model",),
@@ -122,6 +124,7 @@ def _record(exam: Examination, record: Record, model: Model) -> None:
             _unknown(exam, record, model, name)
     if len(exam.findings) == start and record.values.keys() <= model.fields.keys():
         _required(exam, record, model)
+        _constraints(exam, record, model)
 
 
 def _unknown(exam: Examination, record: Record, model: Model, name: str) -> None:
@@ -139,6 +142,28 @@ def _unknown(exam: Examination, record: Record, model: Model, name: str) -> None
         rename=lambda new: source.in_attribute(node, "name", name, new),
         removal=source.replace_element(node, "") if idle else (),
     )
+
+
+def _constraints(exam: Examination, record: Record, model: Model) -> None:
+    """The plainest of the module's own: one column against a number, and unique columns."""
+    if any("create" in each["members"] for _, each in model.classes) or not record.id.startswith(
+        f"{exam.subject.name}."
+    ):
+        return
+    own = (each for addon, each in model.classes if addon == exam.subject.name)
+    for name, sql in (item for each in own for item in each["constraints"].items()):
+        is_broken = False
+        if check := re.fullmatch(r"(?i)\s*check\s*\(\s*(\w+)\s*([<>]=?)\s*(-?\d+(?:\.\d+)?)\s*\)\s*", sql):
+            number = re.fullmatch(r"-?\d+(\.\d+)?", record.text(check[1]))
+            is_broken = bool(number and not COMPARISONS[check[2]](float(number[0]), float(check[3])))
+        elif unique := re.fullmatch(r"(?i)\s*unique\s*\(([\w\s,]+)\)\s*", sql):
+            values = tuple(record.ref(column) or record.text(column) for column in re.findall(r"\w+", unique[1]))
+            is_broken = (
+                all(values) and exam.first(name, record.id) and not exam.first(model.name, name, values, "taken")
+            )
+        if is_broken:
+            message = f"The record breaks the constraint {name}: {sql}."
+            exam.error("value-invalid", Place(record.file, record.line), message, "Correct the record's values.")
 
 
 def _required(exam: Examination, record: Record, model: Model) -> None:

@@ -1,5 +1,7 @@
 """The security stage: groups, access rows and record rules load, and someone can use each model."""
 
+import re
+
 from teliti_verifiers.findings import Edit, Outcome, Severity
 from teliti_verifiers.index.data import PERMISSIONS, arch_of, entry_id
 from teliti_verifiers.index.files import parse_expression
@@ -12,6 +14,8 @@ from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 from teliti_verifiers.stages.records import check_files
 from teliti_verifiers.stages.values import free_names
+
+ACTION_IN_CODE = re.compile(r"""act_window['"][^{}]{0,500}?['"]res_model['"]:\s*['"]([\w.]+)""")
 
 
 def check(subject: Subject) -> Outcome:
@@ -74,6 +78,8 @@ def _opened(exam: Examination) -> set[str]:
             model = subject.scope.models.get(subject.scope.views[entry_id(record)].model)
             fields = (model.fields.get(node.get("name", "")) for node in arch.iter("field")) if model else ()
             opened.update(field.comodel for field in fields if field and field.type in ("one2many", "many2many"))
+    for file in subject.addon.code["files"]:
+        opened.update(ACTION_IN_CODE.findall(subject.sources.text(file).content.decode(errors="replace")))
     return opened
 
 
@@ -86,7 +92,7 @@ def _reachable(exam: Examination) -> None:
             model.addon != subject.name
             or model.abstract
             or model.name in declared["parents"]
-            or any(row.read for row in scope.access(model.name))
+            or any(row.create if model.transient else row.read for row in scope.access(model.name))
         ):
             continue
         row, fix = f"model_{model.name.replace('.', '_')}", list[Edit]()
@@ -96,7 +102,8 @@ def _reachable(exam: Examination) -> None:
         if scope.access(model.name):
             if model.name not in opened:
                 continue  # A row of zeros says that only code is meant to use it.
-            message, hint = f"No access row lets anyone read {model.name}.", "Set perm_read to 1 for a group."
+            right = "create" if model.transient else "read"
+            message, hint = f"No access row lets anyone {right} {model.name}.", f"Set perm_{right} to 1 for a group."
         for file in subject.unlisted:
             if any(
                 each.model == "ir.model.access" and each.ref("model_id").endswith(f".{row}") for each in file.records

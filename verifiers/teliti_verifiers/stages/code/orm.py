@@ -75,6 +75,8 @@ class OrmCalls:
             own = self.exam.subject.name, self.body.place(call).file, call.frame().parent.lineno
             without = next((c for addon, c in model.classes if (addon, c["file"], c["line"]) == own), None)
             signatures = model.signatures(method, without)
+        # One that takes anything only passes it on.
+        signatures = [each for each in signatures if not (each and each.takes_anything)]
         # Which override comes last depends on what else is installed, so any may be the one that takes the call.
         refusals = [each.refusal(len(call.args), keywords) if each else "" for each in signatures]
         if refusals and all(refusals):
@@ -83,6 +85,15 @@ class OrmCalls:
                 hint = "Use search_count()."
             message = f"{model.name}.{method} does not take these arguments: {refusals[-1]}."
             self.exam.error("call-arguments", self.body.place(call), message, hint)
+        elif method == "message_post" and "subtype" in keywords:
+            message = "message_post takes no subtype."
+            self.exam.error("call-arguments", self.body.place(call), message, "Write subtype_xmlid=.")
+        elif signatures and (first := signatures[0]):
+            names = list(first.parameters.parameters)[1:]
+            for name in {"res_id", *(["ids"] if method == "browse" else [])}.intersection(names):
+                if self.infer.model(given := argument(call, names.index(name), name)) and given is not None:
+                    message = f"{method} takes an id for {name}, and is given a record."
+                    self.exam.error("call-arguments", self.body.place(given), message, "Add `.id`.")
 
     def _call(self, model: Model, method: str, call: nodes.Call) -> None:
         use = f"{method}()"

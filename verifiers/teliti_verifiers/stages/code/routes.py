@@ -4,7 +4,7 @@ import re
 
 from astroid import nodes
 
-from teliti_verifiers.stages.code.body import Body
+from teliti_verifiers.stages.code.body import Body, is_conditional
 from teliti_verifiers.stages.code.inference import argument, called_name, decorators
 from teliti_verifiers.stages.hints import nearest
 
@@ -33,6 +33,21 @@ def check_route(body: Body, function: nodes.FunctionDef) -> None:
     for call in function.nodes_of_class(nodes.Call):
         if called_name(call) == "render" and called_name(getattr(call.func, "expr", None)) == "request":
             exam.template(body.infer.text(argument(call, 0, "template")), body.place(call))
+        elif auth == "public" and called_name(call) in ("search", "search_read", "search_count", "create"):
+            _as_public(body, call)
+
+
+def _as_public(body: Body, call: nodes.Call) -> None:
+    owner = getattr(call.func, "expr", None)
+    is_plain = isinstance(owner, nodes.Subscript) and owner.value.as_string().endswith("request.env")
+    model = body.infer.model(owner) if is_plain and not is_conditional(call) else None
+    if model and model.addon == body.exam.subject.name and not body.exam.subject.obstacle("data"):
+        rows = body.scope.access(model.name)
+        if rows and not any(row.group in ("", "base.group_public", "base.group_portal") for row in rows):
+            message = f"This route is public, but no access row lets the public use {model.name}."
+            body.exam.error(
+                "access-missing", body.place(call), message, "Use auth='user', or add a row for the public."
+            )
 
 
 def _path(body: Body, path: str, route: nodes.Call, function: nodes.FunctionDef) -> None:
