@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
@@ -73,13 +74,16 @@ class MarkupSource(Source):
         return range(min(ends), max(ends) + 1)
 
     def _find(self, node: Element) -> Tag | None:
-        def plain(attributes: Mapping[str, str]) -> dict[str, str]:
-            # The index spells each %(xml_id)d in full.
-            return {name: "" if "%(" in value else value for name, value in attributes.items()}
-
-        wanted = node.tag, plain(dict(node.items()))
-        tags = [tag for tag in self.tags_at(node.sourceline or 0) if (tag.name, plain(tag.attributes)) == wanted]
+        tags = self._alike.get(_likeness(node.sourceline or 0, str(node.tag), dict(node.items())), [])
         return tags[0] if len(tags) == 1 and tags[0].end else None
+
+    @cached_property
+    def _alike(self) -> dict[object, list[Tag]]:
+        alike = defaultdict(list)
+        for line, tags in self._tags.items():
+            for tag in tags:
+                alike[_likeness(line, tag.name, tag.attributes)].append(tag)
+        return alike
 
     def _attribute(self, node: Element, name: str) -> re.Match[bytes] | None:
         tag = self._find(node)
@@ -118,3 +122,8 @@ class MarkupSource(Source):
     def in_text(self, node: Element, pattern: str, text: str) -> list[Edit]:
         tag = self._find(node)
         return self.substitute(tag.opened, tag.closing, pattern, text) if tag else []
+
+
+def _likeness(line: int, name: str, attributes: Mapping[str, str]) -> object:
+    """The index spells each %(xml_id)d in full, so such a value cannot be compared."""
+    return line, name, frozenset((key, "" if "%(" in value else value) for key, value in attributes.items())

@@ -41,6 +41,7 @@ class Level:
     model: Model
     parent: "Level | None" = None
 
+    @cached_property
     def names(self) -> set[str | None]:
         return {node.get(key) for node in self.root.iter("field", "button") for key in ("name", "id")}
 
@@ -102,7 +103,7 @@ class ArchCheck:
                 self._field(model, node.attrib[attribute].partition(".")[0], place, attribute)
         elif node.tag == "filter" and node.get("date"):
             self._field(model, node.attrib["date"], place, "the filter")
-        elif node.tag == "label" and (target := node.get("for")) and target not in level.names():
+        elif node.tag == "label" and (target := node.get("for")) and target not in level.names:
             message = f"The label is for {target!r}, which is not in the view."
             self.exam.error("label-target", place, message, "Add that field, or name one that is shown.")
 

@@ -1,7 +1,6 @@
 """Hints that name the fix: Odoo 19's spelling, or the nearest name that exists."""
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 # Odoo's source does not say what a name used to be, so these are typed.
 REPLACED = {
@@ -49,7 +48,7 @@ REMOVED = {
 
 def is_mistaken(name: str, current: Collection[str]) -> bool:
     """Whether it is an old name, or a slip of the finger away from one that exists."""
-    return name in REMOVED or REPLACED.get(name, "") in current or bool(get_close_matches(name[:200], current, 1, 0.88))
+    return name in REMOVED or REPLACED.get(name, "") in current or bool(_closest(name, current, 88))
 
 
 def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:
@@ -58,8 +57,15 @@ def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:
         return f"Odoo 19 calls it {REPLACED[name]!r}."
     if name in REMOVED:
         return REMOVED[name]
-    close = get_close_matches(name[:200], sorted(known - {name}), n=1, cutoff=0.65)
-    return f"Did you mean {close[0]!r}?" if close else otherwise
+    close = _closest(name, sorted(known - {name}), 68)
+    return f"Did you mean {close!r}?" if close else otherwise
+
+
+def _closest(name: str, names: Collection[str], percent: int) -> str:
+    from rapidfuzz import fuzz, process  # A module with no fault needs no hint.
+
+    found = process.extractOne(name[:200], list(names), scorer=fuzz.ratio, score_cutoff=percent)
+    return found[0] if found else ""
 
 
 def depend_on(addon: str) -> str:

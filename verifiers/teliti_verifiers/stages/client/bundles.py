@@ -135,12 +135,14 @@ def quoted(text: str) -> re.Pattern[bytes]:
     return re.compile(rb"""["'`]%s["'`]""" % re.escape(text.encode(errors="replace")))
 
 
-def mentions(pattern: re.Pattern[bytes], addons: Iterable[Addon], python: bool = False) -> bool:
-    """Whether the scripts of these addons have it, or their Python. This reads them all, so ask it last."""
+def texts(addons: Iterable[Addon], python: bool = False) -> Iterator[bytes]:
+    """Their scripts, and their Python if wanted. That is a lot to read, so turn to it last."""
     for addon in addons:
         scripts = [file for file in static_files(addon.path) if file.endswith(".js") and "/tests/" not in file]
         for file in [*addon.code["files"], *scripts] if python else scripts:
             with suppress(Unreadable):
-                if pattern.search(read_bytes(addon.path, file)):
-                    return True
-    return False
+                yield read_bytes(addon.path, file)
+
+
+def mentions(pattern: re.Pattern[bytes], addons: Iterable[Addon], python: bool = False) -> bool:
+    return any(map(pattern.search, texts(addons, python)))

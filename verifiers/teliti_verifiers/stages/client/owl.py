@@ -12,7 +12,7 @@ from teliti_verifiers.index import Addon
 from teliti_verifiers.index.client import OwlTemplate, templates_in
 from teliti_verifiers.index.files import Element, Unreadable, read_xml
 from teliti_verifiers.index.inheritance import Trace, apply
-from teliti_verifiers.stages.client.bundles import mentions
+from teliti_verifiers.stages.client.bundles import texts
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import depend_on, nearest
 from teliti_verifiers.stages.qweb import directive_fault
@@ -59,9 +59,7 @@ class Owl:
                 hint = f"List {self.subject.name}/{unlisted[0]} in the manifest's assets."
             elif owner and any(each["name"] == name for each in owner.templates):
                 hint = depend_on(owner.name)
-            elif mentions(
-                re.compile(rb"""(?:add|register)Template\(\s*["']%s""" % re.escape(name.encode())), self._addons
-            ):
+            elif name.encode() in self._in_scripts:
                 return False
             else:
                 hint = nearest(name, (each["name"] for _, each in self._all), 'Define it with <t t-name="...">.')
@@ -71,6 +69,10 @@ class Owl:
     @cached_property
     def _addons(self) -> list[Addon]:
         return list(self.subject.scope.addons.values())
+
+    @cached_property
+    def _in_scripts(self) -> set[bytes]:
+        return {name for text in texts(self._addons) for name in re.findall(rb"""Template\(\s*["']([\w.-]+)""", text)}
 
     @cached_property
     def _own(self) -> list[tuple[Addon, OwlTemplate]]:

@@ -12,12 +12,13 @@ from tree_sitter import Language, Node, Parser
 from teliti_verifiers.index import Addon
 from teliti_verifiers.index.client import static_files
 from teliti_verifiers.index.files import Unreadable, read_bytes
-from teliti_verifiers.stages.client.bundles import mentions
+from teliti_verifiers.stages.client.bundles import texts
 from teliti_verifiers.stages.client.owl import Owl
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import depend_on, nearest
 
 MAX_SCRIPT_BYTES = 8 * 2**20
+ALIASES = re.compile(rb"@odoo-module\s+alias=([^\s*]+)"), re.compile(rb"""odoo\.define\(\s*["'`]([^"'`]+)""")
 
 
 @cache
@@ -103,9 +104,10 @@ class Script:
             self._names(node, addon, file)
 
     def _is_alias(self, source: str) -> bool:
-        addons = self.subject.scope.addons.values()
-        pattern = rb"""(?:alias=|odoo\.define\(\s*["'`])%s(?![\w/.-])""" % re.escape(source.encode())
-        return mentions(re.compile(pattern), sorted(addons, key=lambda each: each.name not in source))
+        if (key := ("aliases", "")) not in self.subject.notes:
+            scripts = texts(self.subject.scope.addons.values())
+            self.subject.notes[key] = {name for text in scripts for each in ALIASES for name in each.findall(text)}
+        return source.encode() in self.subject.notes[key]
 
     def _names(self, node: Node, addon: Addon, file: str) -> None:
         clause = next((each for each in node.named_children if each.type == "import_clause"), None)

@@ -5,6 +5,7 @@ module imports and knows nothing of the ORM: the index takes over.
 """
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from astroid import MANAGER, nodes
@@ -38,7 +39,7 @@ def scopes(node: NodeNG) -> Iterator[nodes.LocalsDictNodeNG]:
     for parent in node.node_ancestors():
         if isinstance(parent, nodes.LocalsDictNodeNG) and not (inside_function and isinstance(parent, nodes.ClassDef)):
             yield parent
-        inside_function |= isinstance(parent, nodes.FunctionDef) and any(node is each for each in parent.body)
+        inside_function |= isinstance(parent, nodes.FunctionDef) and node.is_statement
         node = parent
 
 
@@ -89,6 +90,7 @@ class Inference:
         hooks: tuple[object, ...] = (),
     ) -> None:
         self.scope, self._given, self._classes, self._hooks = scope, given or {}, classes or {}, hooks
+        self._keys: dict[NodeNG, dict[NodeNG, list[tuple[NodeNG, NodeNG]]]] = {}
         self._models: dict[NodeNG, Model | None] = {}
 
     def origins(self, node: NodeNG | None, depth: int = 3) -> list[NodeNG]:
@@ -114,6 +116,15 @@ class Inference:
                 ]
         deeper = (self.origins(each, depth - 1) if each is not node else [node] for each in found[:10])
         return [origin for each in deeper for origin in each] or [node]
+
+    def keys_set_before(self, node: NodeNG) -> list[tuple[NodeNG, NodeNG]]:
+        """Each `values["name"] = ...` that comes before this use of `values`, or of the list that it is taken from."""
+        if not isinstance(node, nodes.Name) or not isinstance(function := node.frame(), nodes.FunctionDef):
+            return []
+        if function not in self._keys:
+            self._keys[function] = _keys_set_in(function)
+        found = self._keys[function].get(reaching[0], []) if len(reaching := bindings(node)) == 1 else []
+        return [(key, value) for key, value in found[:MAX_BINDINGS] if key.lineno < node.lineno]
 
     def text(self, node: NodeNG | None) -> str:
         """The one string that an expression is sure to be, or the empty string."""
@@ -209,6 +220,20 @@ class Inference:
             case nodes.For(target=target) | nodes.Comprehension(target=target) if target is binding:
                 return self.model(parent.iter)
         return self.model(_assigned(binding))
+
+
+def _keys_set_in(function: nodes.FunctionDef) -> dict[NodeNG, list[tuple[NodeNG, NodeNG]]]:
+    """By the binding of the dictionary, and by that of the list which a loop takes it from."""
+    keys = defaultdict(list)
+    for assignment in function.nodes_of_class(nodes.Assign):
+        match assignment.targets:
+            case [nodes.Subscript(value=nodes.Name() as target, slice=key)] if len(found := bindings(target)) == 1:
+                match found[0].parent:
+                    case nodes.For(iter=nodes.Name() as source) if len(outer := bindings(source)) == 1:
+                        found = [*found, *outer]
+                for binding in found:
+                    keys[binding].append((key, assignment.value))
+    return keys
 
 
 def _assigned(binding: NodeNG) -> NodeNG | None:

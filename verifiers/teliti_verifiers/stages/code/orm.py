@@ -12,7 +12,7 @@ from astroid.nodes import NodeNG
 
 from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.files import parse_expression
-from teliti_verifiers.stages.code.inference import argument, bindings, called_name, is_super
+from teliti_verifiers.stages.code.inference import argument, called_name, is_super
 from teliti_verifiers.stages.domains import check_domain
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class OrmCalls:
                     check_domain(self.exam, model, tree, place, use, searched=searched, whole=whole and part is origin)
 
     def _values(self, model: Model, node: NodeNG, use: str, depth: int = 4) -> None:
-        pairs = _keys_set_later(node)
+        pairs = self.infer.keys_set_before(node)
         for origin in self.infer.origins(node) if depth else ():
             match origin:
                 case nodes.Dict(items=items):
@@ -185,19 +185,3 @@ class OrmCalls:
             for mode in filter(None, self.infer.text(node).split(",")):
                 fix = self.body.source.in_node(node, r"\btree\b", "list") if isinstance(node, nodes.Const) else []
                 self.exam.view_mode(mode, self.body.place(node), fix)
-
-
-def _keys_set_later(node: NodeNG) -> list[tuple[NodeNG, NodeNG]]:
-    """Each `values["name"] = ...` that comes before this use of `values`, or of the list that it is taken from."""
-    if not isinstance(node, nodes.Name) or not isinstance(function := node.frame(), nodes.FunctionDef):
-        return []
-    reaching, pairs = bindings(node), []
-    for assignment in function.nodes_of_class(nodes.Assign) if len(reaching) == 1 else ():
-        match assignment.targets:
-            case [nodes.Subscript(value=nodes.Name() as target, slice=key)] if assignment.lineno < node.lineno:
-                match found := bindings(target):
-                    case [nodes.AssignName(parent=nodes.For(iter=nodes.Name() as source))]:
-                        found = found if found == reaching else bindings(source)
-                if found == reaching:
-                    pairs.append((key, assignment.value))
-    return pairs
