@@ -101,7 +101,7 @@ def _judge(folder: Path, case: tuple[int, tuple[str, Path, Mutation]]) -> tuple[
 
 @click.command("mutations")
 @click.option("--count", default=300)
-@click.option("--seed", default=2)
+@click.option("--seed", default=3)
 @click.option("--keep", type=click.Path(path_type=Path), help="Leave the mutated modules in this new folder.")
 @jobs_option
 def agreement(count: int, seed: int, keep: Path | None, jobs: int) -> None:

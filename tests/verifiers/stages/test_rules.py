@@ -38,3 +38,12 @@ def test_bad_example_gives_one_finding(tool_rental, stage, example):
 def test_good_example_gives_none(tool_rental, stage, example):
     report = tool_rental.edit(example["file"], example["at"], example["good"]).verify()
     assert (report.verdict, report.findings) == (Verdict.PASS, ())
+
+
+def test_lines_on_the_contact_form_must_be_open_to_every_user(tool_rental):
+    tool_rental.edit("models/partner.py", "fields.Char()", 'fields.One2many("rental.tool", "owner_id")')
+    assert [(each.rule, each.file) for each in tool_rental.verify().findings] == [
+        ("access-missing", "views/partner.xml")
+    ]
+    tool_rental.edit("views/partner.xml", 'name="rental_code"', '… groups="tool_rental.group_clerk"')
+    assert tool_rental.verify().findings == ()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from teliti_verifiers.index import Model
+from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.files import Element, parse_expression
 from teliti_verifiers.index.records import INTERPOLATION
 from teliti_verifiers.stages.domains import check_domain
@@ -89,6 +89,8 @@ class ArchCheck:
         if node.tag in ("field", "groupby") and name and node is not level.root:
             source = self.exam.subject.sources.markup(place.file)
             self._field(model, name, place, "the view", lambda new: source.in_attribute(node, "name", name, new))
+            if (level.root.tag, model.name, level.parent) == ("form", "res.partner", None) and name in model.fields:
+                self._open_to_all(node, model.fields[name], place)
             if level.root.tag in ("graph", "pivot") and node.get("type") and not node.get("invisible"):
                 self._stored(model, name, place, f"the {level.root.tag!s} view")
             if node.tag == "groupby" and name in model.fields and model.fields[name].type not in ("", "many2one"):
@@ -106,6 +108,29 @@ class ArchCheck:
         elif node.tag == "label" and (target := node.get("for")) and target not in level.names:
             message = f"The label is for {target!r}, which is not in the view."
             self.exam.error("label-target", place, message, "Add that field, or name one that is shown.")
+
+    def _open_to_all(self, node: Element, field: Field, place: Place) -> None:
+        """Every user opens contacts, and the form fails for one who may not read the lines that it shows."""
+        subject = self.exam.subject
+        is_limited = field.args.get("groups") or any(each.get("groups") for each in (node, *node.iterancestors()))
+        if field.type not in ("one2many", "many2many") or is_limited or not field.stored:
+            return
+        comodel = subject.scope.models.get(field.comodel)
+        # The module may give one of its groups to every user.
+        if (
+            comodel
+            and comodel.addon == subject.name
+            and not subject.obstacle("data")
+            and not subject.mentions["implied_by_ids"]
+        ):
+            readers = {row.group for row in subject.scope.access(comodel.name) if row.read}
+            if (
+                readers
+                and readers.isdisjoint(("", "base.group_user"))
+                and "base.group_user" not in subject.addon.data["ids"]
+            ):
+                message = f"A user who may not read {comodel.name} can no longer open any contact."
+                self.exam.error("access-missing", place, message, f'Add groups="{min(readers)}" to the field.')
 
     def _field(
         self, model: Model, name: str, place: Place, use: str, rename: Callable[[str], Fix] | None = None

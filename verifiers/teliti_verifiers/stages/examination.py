@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from teliti_verifiers.findings import Severity
 from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.signatures import Signature
-from teliti_verifiers.stages.hints import RENAMED, REPLACED, depend_on, nearest
+from teliti_verifiers.stages.hints import RENAMED, REPLACED, depend_on, is_mistaken, nearest
 from teliti_verifiers.stages.notebook import Fix, Place
 from teliti_verifiers.stages.omissions import Omissions
 
@@ -94,6 +94,15 @@ class Examination(Omissions):
         mixins = filter(None, map(self.subject.index.models.get, MIXINS)) if model.addon == self.subject.name else ()
         own = (mixin.name for mixin in mixins for _, each in mixin.classes[:1] if name in each["members"])
         return next(own, "")
+
+    def is_slip(self, mixin: Model, name: str) -> bool:
+        """A mixin may count on its heirs for any name. But not for one that is nearly its own, and that none has."""
+        if name in mixin.fields or name in mixin.members or self.subject.mentions[name] > 1:
+            return False
+        if not is_mistaken(name, {*mixin.fields, *mixin.members}):
+            return False
+        heirs = (each for each in self.subject.index.models.values() if each.inherits_from(mixin.name))
+        return not any(name in each.fields or name in each.members for each in heirs)
 
     def takes(
         self, model: Model, name: str, count: int, place: Place, use: str, signatures: Sequence[Signature | None] = ()

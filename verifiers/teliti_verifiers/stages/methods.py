@@ -55,14 +55,14 @@ def _decorator(exam: Examination, model: Model, method: str, kind: str, call: as
         exam.error("decorator-arguments", place, f"@api.{kind} takes names, not a list.", "Remove the square brackets.")
     names = [arg.value for arg in call.args if isinstance(arg, ast.Constant) and isinstance(arg.value, str)]
     if model.abstract:
-        return
+        names = [name for name in names if kind == "depends" and exam.is_slip(model, name.partition(".")[0])]
     if kind == "depends" and any(field.text("compute") == method for field in model.fields.values()):
         for path in names:
             if path == "id":
                 exam.error("depends-on-id", place, "A compute method cannot depend on 'id'.", "Remove it.")
             # Odoo stops following a transient model's path where it reaches an ordinary model.
             exam.path(model, path.partition(".")[0] if model.transient else path, place, "@api.depends")
-    elif kind in ("constrains", "onchange"):
+    elif kind in ("constrains", "onchange") and names:
         unknown = [name for name in names if name not in model.fields]
         never_runs = kind == "constrains" and unknown == names
         for name in unknown:

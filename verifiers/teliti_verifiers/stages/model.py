@@ -31,9 +31,12 @@ def check(subject: Subject) -> Outcome:
         _settings(exam, model, declared)
         _declarations(exam, node, declared["file"])
         # What a mixin names may be left to the models that inherit it.
-        if not model.abstract:
-            for name, field in declared["fields"].items():
-                check_field(exam, model.fields[name], field, Place(declared["file"], field["line"]))
+        for name, field in declared["fields"].items():
+            place, compute = Place(declared["file"], field["line"]), model.fields[name].text("compute")
+            if not model.abstract:
+                check_field(exam, model.fields[name], field, place)
+            elif compute and exam.is_slip(model, compute):
+                exam.unknown_method(model, compute, place, f"the compute of {name}")
         for method in node.body:
             if isinstance(method, ast.FunctionDef):
                 check_method(exam, model, declared, method)

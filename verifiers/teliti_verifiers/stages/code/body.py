@@ -148,7 +148,7 @@ class Body:
         return self.source.rename_attribute(node, name, SPELT_NOW[name]) if name in SPELT_NOW else []
 
     def _missing(self, model: Model, name: str, node: NodeNG, called: bool) -> None:
-        if model.abstract or self.probes(name):
+        if self.probes(name) or (model.abstract and not self.exam.is_slip(model, name)):
             return
         severity: Severity = "error"
         if provider := self.exam.provider(model, name):
