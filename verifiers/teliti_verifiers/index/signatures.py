@@ -44,9 +44,8 @@ class Signature:
 
     @property
     def takes_anything(self) -> bool:
-        return {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD} <= {
-            each.kind for each in self.parameters.parameters.values()
-        }
+        kinds = [each.kind for each in self.parameters.parameters.values()]
+        return kinds[1:] == [Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD]
 
     def refusal(self, positional: int, keywords: tuple[str, ...] = ()) -> str:
         """Why Python would refuse a call with these arguments on a recordset, or the empty string."""
