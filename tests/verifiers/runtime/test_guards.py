@@ -74,7 +74,7 @@ def test_a_module_is_confined(addon, runtime, tmp_path, monkeypatch):
         for path in (module, *module.rglob("*.py")):
             path.chmod(0o700)
         report = runtime(module)
-    assert (report.findings, report.stages[-1].note) == ((), "installed, 9 tests passed")
+    assert (report.findings, report.stages[-1].note) == ((), "installed, 9 tests passed; 2 uses worked")
 
 
 def test_a_hanging_test_is_stopped_and_named(addon, runtime):
@@ -137,7 +137,10 @@ def test_without_a_working_sandbox_there_is_no_verdict_unless_opted_out(addon, r
     assert report.verdict == "ERROR"
     assert "No permissions" in report.error and "--no-sandbox" in report.error
     report = runtime(addon(), sandbox=False)
-    assert (report.verdict, report.stages[-1].note) == ("PASS", "installed, no tests, without the sandbox")
+    assert (report.verdict, report.stages[-1].note) == (
+        "PASS",
+        "installed, no tests; 2 uses worked; without the sandbox",
+    )
 
 
 @pytest.mark.parametrize("damage", ["global/pg_control", "base"])

@@ -43,6 +43,11 @@ class Signature:
         return max(0, sum(each.default is Parameter.empty for each in positional) - 1)
 
     @property
+    def places(self) -> int:
+        """The number of positional arguments that it has a name for, apart from `self`."""
+        return sum(each.kind is each.POSITIONAL_OR_KEYWORD for each in self.parameters.parameters.values()) - 1
+
+    @property
     def takes_anything(self) -> bool:
         kinds = [each.kind for each in self.parameters.parameters.values()]
         return kinds[1:] == [Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD]

@@ -20,7 +20,7 @@ def judge(transcript: Transcript, module: Path, stack: Stack, options: Options) 
     run = _Run(transcript, module, options)
     _rule_out_environment(run, stack)
     findings = [*run.ending(), *run.failures(), *run.uses(), *run.oversights()]
-    return Outcome(findings, run.note() + ("" if options.sandbox else ", without the sandbox"))
+    return Outcome(findings, run.note() + ("" if options.sandbox else "; without the sandbox"))
 
 
 class _Run:

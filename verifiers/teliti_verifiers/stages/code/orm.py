@@ -79,6 +79,9 @@ class OrmCalls:
         signatures = [each for each in signatures if not (each and each.takes_anything)]
         # Which override comes last depends on what else is installed, so any may be the one that takes the call.
         refusals = [each.refusal(len(call.args), keywords) if each else "" for each in signatures]
+        # What goes into *args is passed on as well.
+        if refusals and refusals[0] and all(each and each.places < len(call.args) for each in signatures):
+            signatures, refusals = signatures[:1], refusals[:1]
         if refusals and all(refusals):
             hint = f"It is {method}{signatures[-1]}."
             if method == "search" and "count" in keywords:
