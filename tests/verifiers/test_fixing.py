@@ -69,6 +69,15 @@ def test_a_slip_is_undone(tool_rental, file, old, broken):
     assert contents(tool_rental) == wanted
 
 
+def test_a_view_that_extends_a_mended_kanban_is_mended_too(tool_rental):
+    kanban = '<kanban><templates><t t-name="kanban-menu"/><t t-name="kanban-box"><div/></t></templates></kanban>'
+    heir = """<record id="heir" model="ir.ui.view"><field name="model">rental.tool</field>
+        <field name="inherit_id" ref="tool_list"/>
+        <field name="arch" type="xml"><xpath expr="//t[@t-name='kanban-box']/div"><b/></xpath></field></record>"""
+    fix(tool_rental.edit(VIEWS, LIST, kanban).edit(VIEWS, "</odoo>", f"{heir}…").path)
+    assert (tool_rental.verify().findings, "kanban-" in tool_rental.read(VIEWS)) == ((), False)
+
+
 def test_one_finding_mends_every_place_of_its_cause(tool_rental):
     tool_rental.edit(TOOL, 'self.write({"state": "free"})', "\n        ".join(["self._cr.flush()"] * 40))
     assert [finding.rule for finding in fix(tool_rental.path)] == ["deprecated"]
@@ -102,6 +111,7 @@ def test_constraints_keep_their_names_and_messages(tool_rental):
     [
         ("data/cron.xml", "</record>", '<field name="numbercall">1</field>…'),
         (TOOL, "owner_id.city", "owner_id.mobile"),
+        (TOOL, 'self.write({"state": "free"})', "return self.env.user.groups_id"),
         (TOOL, "    _name_unique", '    _sql_constraints = [  # Why\n        ("a", "UNIQUE(state)", "A")]\n…'),
         (TOOL, "    _name_unique", '    _sql_constraints = [("order", "UNIQUE(state)", "A")]\n…'),
         (VIEWS, OWNER, """<field name="owner_id" attrs="{'invisible': [('name', 'ilike', 'a')]}"/>"""),

@@ -63,7 +63,12 @@ def _read(folder: Path) -> Settings | None:
         file=file,
         addons_path=tuple(folder / Path(each).expanduser() for each in _strings(file, "addons-path", table)),
         exclude=_strings(file, "exclude", table),
-        ignore=tuple((rule, files) for each in by_file for files in each for rule in _strings(file, files, each)),
+        ignore=tuple(
+            (rule, files.removeprefix("./"))
+            for each in by_file
+            for files in each
+            for rule in _strings(file, files, each)
+        ),
         skip=_strings(file, "skip", table),
         timeout=timeout,
     )

@@ -1,5 +1,6 @@
 """`teliti verify`: take modules through the stages, and exit with the worst verdict."""
 
+import math
 import os
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -29,8 +30,15 @@ class Task:
     options: Options
 
 
+def _paths(context: click.Context, parameter: click.Parameter, typed: tuple[str, ...]) -> tuple[Path, ...]:
+    # An unset shell variable must not mean the working folder, least of all with --fix.
+    if "" in typed:
+        raise click.BadParameter("One is empty. Write . for this folder.")
+    return tuple(map(Path, typed))
+
+
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, callback=_paths)
 @click.option("--static", is_flag=True, help="Leave out the runtime stage, so that no database is needed.")
 @click.option("--fix", "mend", is_flag=True, help="First apply the safe fixes, in place.")
 @click.option("--json", "as_json", is_flag=True, help="Short for --format json.")
@@ -75,6 +83,8 @@ def verify(
     The stages are ast, manifest, model, view, xpath, security, dependency and runtime. Settings are read from
     [tool.teliti] in the nearest pyproject.toml.
     """
+    if timeout and not math.isfinite(timeout):
+        raise click.BadParameter("It must be a number of seconds.", param_hint="--timeout")
     form = _format("json" if as_json else None, form, output)
     found = filter(None, map(module_of, paths)) if files else (each for path in paths for each in find_modules(path))
     modules = list({os.path.abspath(module): module for module in found}.values())  # noqa: PTH100 (links keep their names)
@@ -99,9 +109,8 @@ def verify(
     # All before any is judged, since one module's fix may be what another needs.
     for task in tasks if mend else ():
         for each in fix(task.module, stages=task.stages, addons_paths=task.folders, options=task.options):
-            click.echo(
-                _printable(f"fixed {task.module / each.file}:{each.line} [{each.rule}] {each.message}"), err=True
-            )
+            edited = ", ".join(dict.fromkeys(str(task.module / edit.file) for edit in each.edits))
+            click.echo(_printable(f"fixed {edited} [{each.rule}] {each.message}"), err=True)
     reports = _as_text(tasks) if form == "text" or output else _quietly(tasks)
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)

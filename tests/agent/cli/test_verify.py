@@ -204,7 +204,7 @@ def test_settings_come_from_the_nearest_pyproject_that_has_them(run, module, tmp
         skip = ["runtime"]
         exclude = ["old_*"]
         ignore = ["Manifest-Key-Missing"]
-        per-file-ignores = {"tool_rental/views/*" = ["view-mode"]}""")
+        per-file-ignores = {"./tool_rental/views/*" = ["view-mode"]}""")
     (module / "pyproject.toml").write_text("[build-system]")
     for folder, manifest in (("other/extra", "{}"), ("addons/old_one", "nonsense")):
         (tmp_path / folder).mkdir(parents=True)
@@ -310,3 +310,9 @@ def test_what_cannot_be_checked_is_said(run, module):
     edit(module / "models/partner.py", "from odoo", f"import tool_sizes\nx = {' + '.join(['1'] * 700)}\nfrom odoo")
     status, out, _ = run("--static", "--json", module)
     assert (status, [rule for _, rule in findings(out)]) == (0, ["python-nesting", "library-absent"])
+
+
+def test_an_empty_path_is_not_the_working_folder(run, module, monkeypatch):
+    monkeypatch.chdir(module)
+    assert (run("--static", "--fix", "")[0], run("--static", ".")[0]) == (2, 0)
+    assert run("--static", "--timeout", "nan", ".")[0] == 2

@@ -61,6 +61,12 @@ def test_lines_on_a_form_of_odoo_must_be_open_to_all_who_see_it(note_pad):
     assert found(note_pad) == []
 
 
+def test_a_missing_field_fails_a_report_that_is_in_no_print_menu(note_pad):
+    note_pad.edit("views.xml", '<field name="binding_model_id" ref="model_pad_note"/>', "")
+    note_pad.edit("views.xml", "<p t-out", '<b t-field="note.size"/>…')
+    assert found(note_pad) == [("report-error", "views.xml", 22)]
+
+
 def test_a_refusal_or_a_crash_on_a_made_up_value_is_no_fault(note_pad):
     note_pad.edit("note.py", "from odoo import", "import json\nfrom odoo.exceptions import UserError\n…")
     note_pad.edit(

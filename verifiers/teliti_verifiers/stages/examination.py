@@ -46,7 +46,7 @@ class Examination(Omissions):
         removal: Fix = (),
     ) -> None:
         """`rename` gives the edits that put another name here, and `removal` those that drop a name of no effect."""
-        if not model.complete:
+        if not model.complete or self.is_custom(name):
             return
         renamed = name in (*RENAMED[""], *RENAMED.get(model.name, ())) and model.addon in self.subject.index.core
         if rename and renamed and REPLACED[name] in model.fields:

@@ -25,7 +25,12 @@ REPLACED = {
     "SavepointCase": "TransactionCase",
     "String": "Char",
 }
-# Where the new field means just what the old one did, by model. The empty name stands for any of Odoo's models.
+CHANGED = {
+    "groups_id": "Odoo 19 calls it 'group_ids'. A user's implied groups are only in 'all_group_ids'.",
+    "users": "Odoo 19 calls it 'user_ids'. Those in a group by implication are only in 'all_user_ids'.",
+    "category_id": "Use 'privilege_id'. It links to a res.groups.privilege, which has the category.",
+}
+# Where writing the new field means just what writing the old one did, by model. The empty name stands for any of Odoo's models.
 RENAMED = {
     "": ("groups_id",),
     "res.groups": ("users",),
@@ -54,7 +59,7 @@ def is_mistaken(name: str, current: Collection[str]) -> bool:
 def nearest(name: str, names: Iterable[str], otherwise: str = "") -> str:
     known = set(names)
     if REPLACED.get(name) in known:
-        return f"Odoo 19 calls it {REPLACED[name]!r}."
+        return CHANGED.get(name, f"Odoo 19 calls it {REPLACED[name]!r}.")
     if name in REMOVED:
         return REMOVED[name]
     close = _closest(name, sorted(known - {name}), 68)

@@ -52,6 +52,12 @@ class Omissions(Notebook):
         siblings = [*owner.data["ids"], *self.subject.scope.model_ids] if owner else ()
         return self.unlisted(xml_id)[0] or nearest(xml_id, siblings, "Define it first.")
 
+    def is_custom(self, name: str) -> bool:
+        """Whether a record of the module's data makes a model or a field of this name."""
+        records = (each for file in self.subject.addon.data_files for each in file.records) if name[:2] == "x_" else ()
+        made = (each for each in records if each.model in ("ir.model", "ir.model.fields"))
+        return any(name in (each.text("name"), each.text("model")) for each in made)
+
     def made_by_code(self, xml_id: str) -> bool:
         """Code can register ids, or load a file that the manifest does not list."""
         name, _, local = xml_id.partition(".")

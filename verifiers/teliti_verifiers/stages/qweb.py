@@ -73,11 +73,14 @@ class Renderer:
     def _node(self, node: Element, values: Values, depth: int) -> None:
         if "t-foreach" in node.attrib:
             items = self.expression(node.attrib["t-foreach"], self.locate(node, "t-foreach"), values)
-            values = replace(values, models={**values.models, node.get("t-as", ""): items})
+            # The item outlives its loop.
+            if values.models.get(item := node.get("t-as", ""), items) is not items:
+                values.models[item] = None
+            values = replace(values, models={**values.models, item: items})
         outer = values
         test = next((name for name in ("t-if", "t-elif", "t-else") if name in node.attrib), "")
         if test:
-            values = _under(node.attrib[test], values, is_own=bool(self.locate(node, test)))
+            values = _under(node.attrib[test], values, is_own=bool(self.locate(node, test)), is_called=depth > 0)
             outer = replace(values, guarded=outer.guarded)
         for name, text in node.items():
             if name.startswith("t-") and name != "t-value" and (place := self.locate(node, name)):
@@ -116,11 +119,15 @@ class Renderer:
             self.exam.error("qweb-directive", place, *fault)
 
 
-def _under(test: str, values: Values, is_own: bool) -> Values:
-    """A test of a name shows that it may be missing, and a test of `_name` that records may be of another model."""
+def _under(test: str, values: Values, is_own: bool, is_called: bool) -> Values:
+    """A test of a name shows that it may be missing, and a test of `_name` that records may be of another model.
+
+    So does a caller's flag, in a template that is called.
+    """
+    is_flag = is_called and re.fullmatch(r"(not )?\w+", test.strip())
     tested = re.findall(r"(?<![\w.])\w+\b(?![.(])", test)
     return Values(
-        {} if re.search(r"\._name\b", test) else values.models,
+        {} if is_flag or re.search(r"\._name\b", test) else values.models,
         None if values.known is None else values.known.union(tested),
         values.guarded or is_own,
     )

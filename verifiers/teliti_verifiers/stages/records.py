@@ -4,7 +4,7 @@ import operator
 import os
 import re
 
-from teliti_verifiers.findings import Finding
+from teliti_verifiers.findings import Finding, Severity
 from teliti_verifiers.index import Model
 from teliti_verifiers.index.records import ROOTS, DataFile, Record
 from teliti_verifiers.stages.arch import schema, schema_fault
@@ -89,7 +89,9 @@ def _file(exam: Examination, file: DataFile) -> None:
     for line, row in file.rows[1:]:
         if len(row) < len(file.rows[0][1]):
             message = f"The row has {len(row)} cells, and the header {len(file.rows[0][1])}."
-            exam.warning("csv-columns", Place(file.name, line), message, "Give the row a cell for each column.")
+            # Odoo takes a plain cell that is missing for an empty one, but stumbles over a missing link.
+            severity: Severity = "error" if re.search("[:/]", "".join(file.rows[0][1][len(row) :])) else "warning"
+            exam.add(severity, "csv-columns", Place(file.name, line), message, "Give the row a cell for each column.")
     if file.root is None:
         return
     shortcuts = [node for node in file.root.iter(*SHORTCUTS) if getattr(node.getparent(), "tag", "") in ROOTS]

@@ -122,7 +122,7 @@ class _References(Examination):
                 self._undeclared(model.addon, f"The model {name}", place)
             return
         elsewhere = self.subject.index.models.get(name)
-        if not name:
+        if not name or self.is_custom(name):
             return
         if elsewhere and elsewhere.addon not in self.scope.addons:
             self._undeclared(elsewhere.addon, f"The model {name}", place)

@@ -13,7 +13,7 @@ from teliti_verifiers.index.code import read_code
 from teliti_verifiers.index.exports import Exports, absolute
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.files import dotted_name, tree_of
-from teliti_verifiers.stages.code.inference import scopes
+from teliti_verifiers.stages.code.inference import is_under_version_test, scopes
 from teliti_verifiers.stages.examination import Examination, Fix, Place
 from teliti_verifiers.stages.hints import REPLACED, nearest
 
@@ -216,6 +216,8 @@ def _names_sibling(binding: nodes.NodeNG) -> bool:
 
 def _guarded(node: nodes.NodeNG) -> bool:
     """Whether a missing name here is caught, or never evaluated."""
+    if is_under_version_test(node):
+        return True
     for parent in node.node_ancestors():
         if isinstance(parent, nodes.With) and any("suppress(" in item.as_string() for item, _ in parent.items):
             return True

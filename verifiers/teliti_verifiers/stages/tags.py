@@ -45,8 +45,12 @@ def check_tag(exam: Examination, node: Element, model: Model, place: Place) -> N
                 box = next(each for each in node if each.get("t-name") == "kanban-box")
                 # The functions that such cards used are gone too, and have no plain replacement.
                 is_plain = not any("kanban_" in text and "(" in text for each in box.iter() for text in each.values())
-                fix = source.in_attribute(box, "t-name", "kanban-box", "card") if is_plain else []
-                exam.error("kanban-card", place, "Odoo 19 does not render kanban-box.", 'Use <t t-name="card">.', fix)
+                renames = (("kanban-box", "card"), ("kanban-menu", "menu")) if is_plain else ()
+                fix = [edit for each in node for pair in renames for edit in source.in_attribute(each, "t-name", *pair)]
+                hint = 'Use <t t-name="card">.' + " Replace kanban_image() and the like with field widgets." * (
+                    not is_plain
+                )
+                exam.error("kanban-card", place, "Odoo 19 does not render kanban-box.", hint, fix)
             elif "card" not in names:
                 exam.error("kanban-card", place, "The kanban view has no card to render.", 'Add <t t-name="card">.')
         case "div" if "oe_chatter" in node.get("class", "").split():
@@ -76,7 +80,16 @@ def check_attribute(exam: Examination, node: Element, name: str, model: Model, v
         old = [each for each in ("attrs", "states", *new) if each in node.attrib]
         if name == old[0]:
             fix = source.replace_attributes(node, old, new) if new else []
+            if new:
+                hint = "Write " + " ".join(f'{key}="{text}"' for key, text in new.items()) + "."
+            elif "states" in old[1:]:
+                hint = "Join states and attrs in one invisible expression. Odoo 16 hid the node only if both held."
             exam.error("attrs-removed", place, f"Odoo 19 refuses the {name} attribute.", hint, fix)
+    elif (node.tag, name) == ("field", "mode") and "tree" in value.split(","):
+        exam.view_mode("tree", place, source.in_attribute(node, name, r"\btree\b", "list"))
+    elif name == "context" and "tree_view_ref" in value:
+        fix = source.in_attribute(node, name, "tree_view_ref", "list_view_ref")
+        exam.warning("argument-ignored", place, "tree_view_ref has no effect in Odoo 19.", "Write list_view_ref.", fix)
     elif re.fullmatch(r"(t-attf?-)?data-tooltip(-template|-info)?", name):
         exam.error("attribute-invalid", place, f"A view cannot use {name}.", "Use title, or help on a field.")
     elif name in ("col", "colspan") and not value.isdigit():

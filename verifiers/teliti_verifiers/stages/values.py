@@ -6,7 +6,7 @@ import re
 from datetime import datetime
 
 from teliti_verifiers.findings import Edit, Severity
-from teliti_verifiers.index import Field
+from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.files import parse_expression
 from teliti_verifiers.index.records import Record, Value, qualified
 from teliti_verifiers.stages.code.snippets import sandbox_names
@@ -72,10 +72,22 @@ def _expression(exam: Examination, record: Record, field: Field, value: Value) -
     elif field.type in X2MANY and comodel:
         for command in getattr(tree, "elts", ()):
             match command:
-                case ast.Tuple(elts=[_, _, ast.Dict(keys=keys)]) | ast.Call(args=[*_, ast.Dict(keys=keys)]):
-                    for name in (key.value for key in keys if isinstance(key, ast.Constant)):
-                        if name not in comodel.fields and not exam.taken_by_override(comodel, str(name)):
-                            exam.unknown_field(comodel, str(name), place, "the data")
+                case ast.Tuple(elts=[_, _, ast.Dict() as values]) | ast.Call(args=[*_, ast.Dict() as values]):
+                    _command(exam, record, comodel, values, value)
+
+
+def _command(exam: Examination, record: Record, comodel: Model, values: ast.Dict, value: Value) -> None:
+    place, source = Place(record.file, value.line), exam.subject.sources.markup(record.file)
+    for key, given in zip(values.keys, values.values, strict=True):
+        name, text = str(getattr(key, "value", "")), getattr(given, "value", None)
+        if (name, text) == ("view_mode", "tree") and value.element is not None:
+            exam.view_mode(
+                "tree", place, source.in_attribute(value.element, "eval", r"(?<=['\"])tree(?=['\"])", "list")
+            )
+        elif name in comodel.fields:
+            exam.choice(comodel.fields[name], text, place, "the data")
+        elif isinstance(key, ast.Constant) and not exam.taken_by_override(comodel, name):
+            exam.unknown_field(comodel, name, place, "the data")
 
 
 def _text(exam: Examination, record: Record, field: Field, value: Value) -> None:

@@ -63,6 +63,7 @@ def _extension(exam: Examination, views: Views, view: View, record: Record, spec
         if mismatch is trace.mismatches[0] or not _needs_earlier(mismatch, trace.mismatches):
             hint = mismatch.hint or nearest_target(mismatch.spec, arch if mismatch.arch is None else mismatch.arch)
             fix = source.in_attribute(mismatch.spec, "expr", r"(?<=/)tree\b", "list")
+            fix += source.in_attribute(mismatch.spec, "expr", "kanban-box", "card")
             fix += source.rename_tag(mismatch.spec, "list") if mismatch.spec.tag == "tree" else []
             exam.error(mismatch.rule, at(mismatch.spec), mismatch.message, hint, fix)
     if takes_away and not trace.mismatches:
@@ -133,6 +134,10 @@ def nearest_target(spec: Element, arch: Element) -> str:
     expression = spec.get("expr", "")
     if re.search(r"/tree\b", expression) or spec.tag == "tree":
         return "Odoo 19 calls the tree view `list`."
+    if "kanban-box" in expression:
+        return "Odoo 19 calls that template `card`."
+    if "oe_chatter" in f"{expression} {spec.get('class')}":
+        return "Odoo 19 has <chatter/> in its place: select //chatter."
     wanted = re.findall(r"""(\w+|\*)\[@([\w-]+)\s*=\s*['"]([^'"]*)""", expression)
     if spec.tag != "xpath":
         wanted = [(str(spec.tag), name, value) for name, value in spec.items() if name != "position"]

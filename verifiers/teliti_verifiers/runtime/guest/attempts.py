@@ -87,7 +87,9 @@ class Attempts:
             denied = re.search(r"You are not allowed to access .*?\(([\w.]+)\)", str(error))
             is_own = denied and self.env[denied[1]]._original_module == self.addon
             return Failure("denied" if is_own else "refused", described)
-        if CERTAIN.match(text) and not re.search(rf"{MARK}\d", text.replace(str(self.folder), "")):
+        # QWeb looks the last name of a t-field up among the record's fields.
+        lacks_field = described["kind"] == "KeyError" and f'.{described["text"][1:-1]}"' in described["element"]
+        if (CERTAIN.match(text) or lacks_field) and not re.search(rf"{MARK}\d", text.replace(str(self.folder), "")):
             return Failure("certain", described)
         outside = {"OSError", "IntegrityError", "DataError", "Overdue", "SystemExit", "CannotMakeUp", "RuntimeError"}
         if isinstance(error, UserError) or outside & set(described["kinds"]) or re.search(rf"{MARK}\d", text):

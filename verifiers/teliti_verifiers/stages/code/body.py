@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cached_property, partial
 
 from astroid import nodes
 from astroid.nodes import NodeNG
@@ -10,11 +10,11 @@ from astroid.nodes import NodeNG
 from teliti_verifiers.findings import Edit, Severity
 from teliti_verifiers.index import Model
 from teliti_verifiers.sources import PythonSource
-from teliti_verifiers.stages.code.inference import Inference, argument, called_name, is_super
+from teliti_verifiers.stages.code.inference import Inference, argument, called_name, is_super, is_under_version_test
 from teliti_verifiers.stages.code.orm import OrmCalls
 from teliti_verifiers.stages.code.scalars import check_scalar
 from teliti_verifiers.stages.examination import Examination, Place
-from teliti_verifiers.stages.hints import depend_on, is_mistaken, nearest
+from teliti_verifiers.stages.hints import CHANGED, depend_on, is_mistaken, nearest
 
 # A string that the file tests for, or takes out of a dictionary: the code expects that it may be no field.
 PROBE = re.compile(
@@ -60,6 +60,8 @@ class Body:
     def check(self, root: NodeNG) -> None:
         kinds = (nodes.Subscript, nodes.Attribute, nodes.AssignAttr, nodes.Call, nodes.Compare, nodes.Dict, nodes.BinOp)
         for node in root.nodes_of_class(kinds):
+            if is_under_version_test(node):
+                continue
             start = len(self.exam.findings)
             self._node(node)
             if len(self.exam.findings) > start and _is_caught(node):
@@ -94,7 +96,9 @@ class Body:
 
     def model_name(self, name: str, node: NodeNG) -> None:
         subject = self.exam.subject
-        if not name or name in self.scope.models or self.probes(name) or name in self._reported_models:
+        if not name or name in self.scope.models or self.probes(name) or self.exam.is_custom(name):
+            return
+        if name in self._reported_models:
             return
         elsewhere = subject.index.models.get(name)
         if elsewhere and elsewhere.addon != subject.name:
@@ -158,14 +162,9 @@ class Body:
         if called:
             self.exam.unknown_method(model, name, self.place(node), "the code", severity, self._respelt(name, node))
         else:
-            self.exam.unknown_field(
-                model,
-                name,
-                self.place(node),
-                "the code",
-                severity,
-                lambda new: self.source.rename_attribute(node, name, new),
-            )
+            is_read = isinstance(node, nodes.Attribute)
+            rename = None if is_read and name in CHANGED else partial(self.source.rename_attribute, node, name)
+            self.exam.unknown_field(model, name, self.place(node), "the code", severity, rename)
 
     def _of_env(self, name: str, node: NodeNG) -> None:
         members = self.exam.subject.index.class_members("orm/environments.py", "Environment")

@@ -63,6 +63,18 @@ def is_super(node: NodeNG) -> bool:
     return isinstance(node, nodes.Call) and isinstance(node.func, nodes.Name) and node.func.name == "super"
 
 
+def is_under_version_test(node: NodeNG) -> bool:
+    """Such code may be there for another series of Odoo."""
+    tests = (each.test for each in node.node_ancestors() if isinstance(each, nodes.If | nodes.IfExp))
+    sides = (
+        side
+        for test in tests
+        if isinstance(test, nodes.Compare)
+        for side in (test.left, getattr(test.left, "value", None))
+    )
+    return any(called_name(side) in ("version_info", "major_version", "serie", "series") for side in sides)
+
+
 def bindings(name: nodes.Name) -> list[NodeNG]:
     """The assignments that can reach this use of a name."""
     scope = next((each for each in scopes(name) if name.name in each.locals), None)

@@ -56,6 +56,13 @@ class OrmCalls:
                 for each in getattr(right, "elts", [right] if node.ops[0][0] in ("==", "!=") else []):
                     if isinstance(each, nodes.Const):
                         self.exam.choice(field, each.value, self.body.place(each), "the comparison", "warning")
+            case nodes.Subscript(
+                slice=nodes.Const(value="view_mode"), parent=nodes.Assign(value=nodes.Const() as value)
+            ):
+                if "tree" in str(value.value).split(","):
+                    self.exam.view_mode(
+                        "tree", self.body.place(value), self.body.source.in_node(value, r"\btree\b", "list")
+                    )
             case nodes.Dict():
                 self._action(node)
         # A name that another addon gives may be used only where that addon is installed.
