@@ -30,7 +30,8 @@ CHANGED = {
     "users": "Odoo 19 calls it 'user_ids'. Those in a group by implication are only in 'all_user_ids'.",
     "category_id": "Use 'privilege_id'. It links to a res.groups.privilege, which has the category.",
 }
-# Where writing the new field means just what writing the old one did, by model. The empty name stands for any of Odoo's models.
+# Where writing the new field means just what writing the old one did, by model.
+# The empty name stands for any of Odoo's models.
 RENAMED = {
     "": ("groups_id",),
     "res.groups": ("users",),
