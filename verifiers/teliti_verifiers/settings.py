@@ -45,6 +45,8 @@ def _read(folder: Path) -> Settings | None:
         return None
     if file.stat().st_size > MAX_BYTES:
         raise CannotJudge(f"{file} is over {MAX_BYTES >> 20} MB.")
+    if b"teliti" not in file.read_bytes():
+        return None  # Whatever is wrong with it is another tool's concern.
     try:
         tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
     except (ValueError, RecursionError) as error:

@@ -205,7 +205,7 @@ def test_settings_come_from_the_nearest_pyproject_that_has_them(run, module, tmp
         exclude = ["old_*"]
         ignore = ["Manifest-Key-Missing"]
         per-file-ignores = {"./tool_rental/views/*" = ["view-mode"]}""")
-    (module / "pyproject.toml").write_text("[build-system]")
+    (module / "pyproject.toml").write_text("[build-system")
     for folder, manifest in (("other/extra", "{}"), ("addons/old_one", "nonsense")):
         (tmp_path / folder).mkdir(parents=True)
         (tmp_path / folder / "__manifest__.py").write_text(manifest)
