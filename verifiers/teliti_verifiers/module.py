@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
     from teliti_verifiers.findings import Finding
     from teliti_verifiers.index import Addon, Index, Scope
+    from teliti_verifiers.index.code import Code
     from teliti_verifiers.index.records import DataFile
     from teliti_verifiers.sources import Sources
     from teliti_verifiers.suppression import Suppression
@@ -151,6 +152,12 @@ class Subject:
             subfolders[:] = [name for name in subfolders if name not in NOT_LOADED and not name.startswith(".")]
             files += [os.path.relpath(f"{folder}/{name}", self.path) for name in names]
         return sorted(file for file in files if file.endswith((".py", ".xml", ".csv")) and file not in loaded)
+
+    @cached_property
+    def tests(self) -> Code:
+        from teliti_verifiers.index.code import read_code
+
+        return read_code(self.path, "tests/__init__.py")
 
     @cached_property
     def mentions(self) -> Counter[str]:

@@ -47,3 +47,9 @@ def test_lines_on_the_contact_form_must_be_open_to_every_user(tool_rental):
     ]
     tool_rental.edit("views/partner.xml", 'name="rental_code"', '… groups="tool_rental.group_clerk"')
     assert tool_rental.verify().findings == ()
+
+
+def test_a_private_method_that_a_test_calls_is_no_dead_code(tool_rental):
+    tool_rental.edit("models/tool.py", "    def action_return", "    def _measure(self):\n        return self.size\n…")
+    tool_rental.edit("tests/__init__.py", "", "def measure(tool):\n    return tool._measure()")
+    assert [(each.rule, each.severity) for each in tool_rental.verify().findings] == [("field-unknown", "error")]

@@ -29,6 +29,7 @@ def check(subject: Subject) -> Outcome:
     for declared in classes:
         model, node = subject.scope.models[declared["name"]], nodes[declared["file"], declared["line"]]
         _settings(exam, model, declared)
+        _inheritance(exam, model, declared)
         _declarations(exam, node, declared["file"])
         # What a mixin names may be left to the models that inherit it.
         for name, field in declared["fields"].items():
@@ -46,6 +47,31 @@ def check(subject: Subject) -> Outcome:
     orphans = any(parent not in subject.scope.models for each in classes for parent in each["parents"])
     orphans |= any(each["name"] in subject.scope.models[each["name"]].classes[0][1]["parents"] for each in classes)
     return exam.outcome("a parent model is missing" if orphans else "")
+
+
+def _inheritance(exam: Examination, model: Model, declared: ModelClass) -> None:
+    """What a parent declares soundly may not hold for this heir."""
+    if model.abstract:
+        return
+    place = Place(declared["file"], declared["members"].get("_inherit", declared["line"]))
+    for parent in filter(None, map(exam.subject.scope.models.get, declared["parents"])):
+        for name in [name for name in parent.fields if name in model.fields and parent is not model]:
+            field = model.fields[name]
+            if parent.abstract and parent.addon == exam.subject.name and field.text("compute"):
+                exam.unknown_method(model, field.text("compute"), place, f"the compute of {name}")
+            shares = (
+                field.type == "many2many" and field.stored and all(map(field.text, ("relation", "column1", "column2")))
+            )
+            copies = not parent.abstract and model.setting("_auto", True) and parent.setting("_auto", True)
+            if (
+                shares
+                and copies
+                and field.text("relation") == parent.fields[name].text("relation")
+                and exam.first(model, "copy")
+            ):
+                message = f"{model.name} is a copy of {parent.name}, and would share the table of {name} with it."
+                hint = f"To extend {parent.name}, give the class that _name. Or else give {name} its own relation."
+                exam.error("many2many-table", place, message, hint)
 
 
 def _declarations(exam: Examination, node: ast.ClassDef, file: str) -> None:

@@ -9,7 +9,6 @@ import warnings
 from astroid import nodes
 
 from teliti_verifiers.findings import Outcome
-from teliti_verifiers.index.code import read_code
 from teliti_verifiers.index.exports import Exports, absolute
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.files import dotted_name, tree_of
@@ -27,7 +26,7 @@ HOMES = ("odoo", "odoo.exceptions", "odoo.tools", "odoo.http", "odoo.fields", "o
 def check(subject: Subject) -> Outcome:
     exam = Examination(subject, "ast")
     exports = Exports(subject.index, subject.addon)
-    code, tests = subject.addon.code, read_code(subject.path, "tests/__init__.py")
+    code, tests = subject.addon.code, subject.tests
     faults = {fault.file: fault for fault in (*code["faults"], *tests["faults"])}
     for file in dict.fromkeys([*code["files"], *tests["files"]]):
         if file in faults:
@@ -218,12 +217,14 @@ def _guarded(node: nodes.NodeNG) -> bool:
     """Whether a missing name here is caught, or never evaluated."""
     if is_under_version_test(node):
         return True
+    # No object's attribute says that a plain name is defined.
+    tests = "TYPE_CHECKING" if isinstance(node, nodes.Name) else r"TYPE_CHECKING|hasattr\("
     for parent in node.node_ancestors():
         if isinstance(parent, nodes.With) and any("suppress(" in item.as_string() for item, _ in parent.items):
             return True
         if isinstance(parent, nodes.Try) and node in parent.body and any(h.catch(CAUGHT) for h in parent.handlers):
             return True
-        if isinstance(parent, nodes.If) and re.search(r"TYPE_CHECKING|hasattr\(", parent.test.as_string()):
+        if isinstance(parent, nodes.If) and re.search(tests, parent.test.as_string()):
             return True
         if isinstance(parent, nodes.AnnAssign | nodes.Arguments | nodes.FunctionDef):
             part = parent.locate_child(node)[0]

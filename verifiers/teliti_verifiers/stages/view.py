@@ -3,7 +3,7 @@
 import ast
 
 from teliti_verifiers.findings import Edit, Outcome
-from teliti_verifiers.index import Model
+from teliti_verifiers.index import Model, View
 from teliti_verifiers.index.data import arch_of, entry_id
 from teliti_verifiers.index.files import Element, parse_expression
 from teliti_verifiers.index.records import Record
@@ -38,15 +38,8 @@ def _view(exam: Examination, record: Record) -> None:
     view = scope.views[entry_id(record)]
     if view.type == "qweb":
         return
-    # Not even a view that extends another takes its model from that one.
-    is_new = view.addon == exam.subject.name and exam.first("view", view.id)
-    if (
-        is_new
-        and view.type
-        and "model" not in record.values
-        and record.values.keys() <= scope.models[record.model].fields.keys()
-    ):
-        exam.error("value-missing", Place(record.file, record.line), "The view has no model.", "Add the field model.")
+    if view.addon == exam.subject.name and exam.first("view", view.id):
+        _is_whole(exam, record, view)
     if arch is None or view.parent:
         return
     place, start = Place(record.file, arch.sourceline or record.line), len(exam.findings)
@@ -70,6 +63,18 @@ def _view(exam: Examination, record: Record) -> None:
             )
             fix = [edit for node in arch.iter("group", "calendar") for edit in _modernised(source, node, view.type)]
             exam.error("view-schema", Place(record.file, fault[0] or place.line), message, hint, fix)
+
+
+def _is_whole(exam: Examination, record: Record, view: View) -> None:
+    given = record.values.keys()
+    # Not even a view that extends another takes its model from that one.
+    missing = "model" if view.type and "model" not in given else ""
+    if not view.parent and given.isdisjoint(("arch", "arch_db", "arch_base")):
+        missing = "arch"
+    # A misspelt field is a finding of its own.
+    if missing and given <= exam.subject.scope.models[record.model].fields.keys():
+        message = f"The view has no {missing}."
+        exam.error("value-missing", Place(record.file, record.line), message, f"Add the field {missing}.")
 
 
 def _modernised(source: MarkupSource, node: Element, view_type: str) -> list[Edit]:

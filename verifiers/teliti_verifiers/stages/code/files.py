@@ -75,12 +75,17 @@ class Bodies:
                 if len(self.exam.findings) > start and not self._is_used(body, statement):
                     self.exam.soften(start)
 
+    @property
+    def _test_files(self) -> set[str]:
+        return {*self.subject.tests["files"]} - {*self.subject.addon.code["files"]}
+
     def _is_used(self, body: Body, function: nodes.FunctionDef) -> bool:
         """A function that nothing can be seen to run may be dead code, and so break nothing."""
         model = body.infer.owner(function)
         return (
             not RUN_BY_ODOO.isdisjoint(decorators(function))
             or self.subject.mentions[function.name] > 0
+            or any(function.name.encode() in self.subject.sources.text(file).content for file in self._test_files)
             or function.name in self.subject.addon.manifest.values()
             or bool(model and (not function.name.startswith("_") or len(model.signatures(function.name)) > 1))
         )
