@@ -14,7 +14,7 @@ import click
 import psutil
 from cases import BUILDABLE, read_cases, shortcomings
 from ledger import Office
-from verifier import addons, agreement, verify_speed
+from verifier import addons, agreement, faults, verify_speed
 
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
@@ -54,7 +54,7 @@ class Abstaining:
         pass
 
 
-@click.group(commands=[addons, agreement, verify_speed])
+@click.group(commands=[addons, agreement, faults, verify_speed])
 def bench() -> None:
     """Measure Teliti."""
 
@@ -122,8 +122,8 @@ def ledger(file: Path, without_model: bool, quiet: bool, model: str) -> None:
         for case in read_cases(file):
             outcomes.append(outcome := office.judge(case))
             if (outcome.wrong or outcome.undone) and not quiet:
-                faults = [*(f"WRONG {each}" for each in outcome.wrong), *outcome.undone]
-                click.echo(f"{case['id']}: {'; '.join(faults)}: {outcome.answer.splitlines()[0]}")
+                wrongs = [*(f"WRONG {each}" for each in outcome.wrong), *outcome.undone]
+                click.echo(f"{case['id']}: {'; '.join(wrongs)}: {outcome.answer.splitlines()[0]}")
     right, wrong = sum(not (o.wrong or o.undone) for o in outcomes), sum(bool(o.wrong) for o in outcomes)
     click.echo(f"right {right}/{len(outcomes)}, wrong writes or figures {wrong}")
     for name, seconds in ("first step", [o.first_step for o in outcomes]), ("request", [o.seconds for o in outcomes]):

@@ -1,5 +1,6 @@
 """The verifier's benchmarks: false alarms on real addons, agreement with real installs, and speed."""
 
+import json
 import shutil
 import statistics
 import subprocess
@@ -11,6 +12,7 @@ from collections import Counter
 from functools import cache, partial
 from multiprocessing import Pool
 from pathlib import Path
+from typing import Any
 
 import click
 from mutations import Mutation, mutations
@@ -87,6 +89,35 @@ def addons(which: str, runtime: bool, jobs: int) -> None:
             for error in _errors(report):
                 click.echo(f"{report.name}/{error}")
     click.echo(f"{len(modules)} addons: " + ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()))
+
+
+def _case(stages: tuple[str, ...] | None, bases: dict[str, dict[str, str]], case: dict[str, Any]) -> Verdict:
+    files = dict(bases[case["base"]])
+    for file, old, new in case["edits"]:
+        files[file] = files[file].replace(old, new, 1) if old else new
+    with tempfile.TemporaryDirectory() as folder:
+        for file, text in files.items():
+            (path := Path(folder, case["base"], file)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        return verify(Path(folder, case["base"]), stages=stages).verdict
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option("--runtime", is_flag=True, help="Run all stages, not only the static ones.")
+@jobs_option
+def faults(file: Path, runtime: bool, jobs: int) -> None:
+    """How many faulty modules fail, and how many sound ones do not pass. It names none, to keep them unseen."""
+    corpus = json.loads(file.read_text(encoding="utf-8"))
+    with Pool(jobs) as pool:
+        verdicts = pool.map(partial(_case, None if runtime else STATIC_STAGES, corpus["bases"]), corpus["cases"], 1)
+    wanted = Counter(case["expect"] for case in corpus["cases"])
+    right = Counter(
+        case["expect"] for case, got in zip(corpus["cases"], verdicts, strict=True) if got == case["expect"]
+    )
+    click.echo(
+        f"caught {right['FAIL']}/{wanted['FAIL']}, false alarms {wanted['PASS'] - right['PASS']}/{wanted['PASS']}"
+    )
 
 
 def _judge(folder: Path, case: tuple[int, tuple[str, Path, Mutation]]) -> tuple[str, Report, Report]:

@@ -69,7 +69,8 @@ def _is_whole(exam: Examination, record: Record, view: View) -> None:
     given = record.values.keys()
     # Not even a view that extends another takes its model from that one.
     missing = "model" if view.type and "model" not in given else ""
-    if not view.parent and given.isdisjoint(("arch", "arch_db", "arch_base")):
+    # Odoo asks for the arch only to learn the type from it.
+    if not view.parent and given.isdisjoint(("arch", "arch_db", "arch_base", "type")):
         missing = "arch"
     # A misspelt field is a finding of its own.
     if missing and given <= exam.subject.scope.models[record.model].fields.keys():
