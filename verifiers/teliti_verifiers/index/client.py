@@ -24,10 +24,10 @@ class OwlTemplate(TypedDict):
     position: int
 
 
-def static_files(folder: Path, below: str = "static") -> list[str]:
+def static_files(folder: Path) -> list[str]:
     """Links to folders are not followed, so a loop of them ends."""
     files: list[str] = []
-    for parent, subfolders, names in os.walk(folder / below):
+    for parent, subfolders, names in os.walk(folder / "static"):
         subfolders[:] = set(subfolders) - {"node_modules"}
         files += (f"{parent[len(str(folder)) + 1 :]}/{name}" for name in names if not name.startswith("."))
     return sorted(files)

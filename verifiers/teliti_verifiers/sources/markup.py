@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 
@@ -33,16 +32,22 @@ class Tag:
 class MarkupSource(Source):
     """An element is named by the node that lxml made of it, or by a copy of that node."""
 
-    def __init__(self, folder: Path, file: str) -> None:
-        super().__init__(folder, file)
-        self.comments: list[tuple[int, str]] = []
-        self._tags: dict[int, list[Tag]] = defaultdict(list)
+    @property
+    def comments(self) -> list[tuple[int, str]]:
+        return self._parsed[1]
+
+    @cached_property
+    def _parsed(self) -> tuple[dict[int, list[Tag]], list[tuple[int, str]]]:
+        """On first use, since a file with no finding needs no offsets."""
+        tags: dict[int, list[Tag]] = defaultdict(list)
+        comments: list[tuple[int, str]] = []
         # The tags of an entity have no place of their own, and those of UTF-16 are not these bytes.
         if b"<!ENTITY" not in self.content and b"\0" not in self.content:
             with suppress(expat.ExpatError, ValueError, LookupError):
-                self._parse()
+                self._parse(tags, comments)
+        return tags, comments
 
-    def _parse(self) -> None:
+    def _parse(self, tags: dict[int, list[Tag]], comments: list[tuple[int, str]]) -> None:
         parser, open_tags = expat.ParserCreate(), list[Tag]()
 
         def start(name: str, attributes: dict[str, str]) -> None:
@@ -50,7 +55,7 @@ class MarkupSource(Source):
             if not found or len(open_tags) > 256:  # The depth at which libxml2 stops.
                 raise ValueError(name)
             open_tags.append(tag := Tag(name, attributes, *found.span()))
-            self._tags[self.line_at(tag.opened - 1)].append(tag)
+            tags[self.line_at(tag.opened - 1)].append(tag)
 
         def end(name: str) -> None:
             tag = open_tags.pop()
@@ -59,12 +64,12 @@ class MarkupSource(Source):
             tag.end = tag.opened if empty else self.content.index(b">", tag.closing) + 1
 
         parser.StartElementHandler, parser.EndElementHandler = start, end
-        parser.CommentHandler = lambda text: self.comments.append((self.line_at(parser.CurrentByteIndex), text))
+        parser.CommentHandler = lambda text: comments.append((self.line_at(parser.CurrentByteIndex), text))
         parser.Parse(self.content, True)
 
     def tags_at(self, line: int) -> list[Tag]:
         """Those whose start tag ends on this line."""
-        return self._tags.get(line, [])
+        return self._parsed[0].get(line, [])
 
     def lines_of_tag(self, line: int) -> range:
         """This line, and the other lines of any start tag that is on it."""
@@ -80,7 +85,7 @@ class MarkupSource(Source):
     @cached_property
     def _alike(self) -> dict[object, list[Tag]]:
         alike = defaultdict(list)
-        for line, tags in self._tags.items():
+        for line, tags in self._parsed[0].items():
             for tag in tags:
                 alike[_likeness(line, tag.name, tag.attributes)].append(tag)
         return alike

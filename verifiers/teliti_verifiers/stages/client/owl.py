@@ -44,9 +44,9 @@ class Owl:
         return owners.isdisjoint(self.subject.scope.addons)
 
     def require(self, name: str, place: Place) -> bool:
-        if self._find(name) or self.unreadable or self.is_optional(place.file):
-            return bool(self._find(name))
-        if self.exam.first("template", name):
+        if self._find(name):
+            return True
+        if not self.unreadable and not self.is_optional(place.file) and self.exam.first("template", name):
             owner = self.subject.index.find(name.partition(".")[0])
             unlisted = [each["file"] for each in self.subject.addon.templates if each["name"] == name]
             if unlisted and unlisted[0] in self._bundled:

@@ -2,7 +2,7 @@
 
 import re
 
-from teliti_verifiers.index.client import STYLE_NAME, style_names
+from teliti_verifiers.index.client import style_names
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 
@@ -36,7 +36,7 @@ def _braces(exam: Examination, file: str, text: str) -> None:
 def _names(exam: Examination, file: str, text: str, defined: set[str]) -> None:
     subject = exam.subject
     for number, line in enumerate(text.split("\n"), 1):
-        for name in style_names(line) - defined if STYLE_NAME.search(line) else ():
+        for name in style_names(line) - defined:
             others = [subject.index.core["web"], *subject.scope.addons.values()]
             known = (addon.style_names for addon in others if addon is not subject.addon)
             if not any(name in names for names in known) and exam.first("style", name):

@@ -177,9 +177,9 @@ class Inference:
         models = self.scope.models
         match node:
             case nodes.Name(name=name):
-                reaching = [each for each in bindings(node) if not _says_nothing(each)]
-                if not reaching and not bindings(node):
+                if not (every := bindings(node)):
                     return self._given.get(name)
+                reaching = [each for each in every if not _says_nothing(each)]
                 return (
                     _the_one([self._of_binding(each) for each in reaching]) if len(reaching) <= MAX_BINDINGS else None
                 )
