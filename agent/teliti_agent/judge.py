@@ -25,6 +25,12 @@ class Judge:
         self.tokens += vote.tokens
         return dict(vote.shares)
 
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> str:
+        assert self.model
+        reply = self.model.write(prompt, grammar, limit)
+        self.tokens += reply.tokens
+        return reply.text
+
     def weigh(self, memory: Odds, prompt: Prompt, answers: Mapping[str, str]) -> Odds:
         """Memory's odds times the model's. `answers` names the prompt's option for each key of `memory`."""
         shares = self.vote(prompt)

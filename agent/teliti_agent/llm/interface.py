@@ -1,4 +1,4 @@
-"""What Teliti asks of a language model: to weigh the options of one narrow question."""
+"""What Teliti asks of a language model: to weigh the options of one narrow question, or to write a few lines."""
 
 import json
 import math
@@ -19,7 +19,7 @@ class Prompt:
     instruction: str
     examples: tuple[tuple[str, str], ...]
     question: str
-    options: tuple[str, ...]
+    options: tuple[str, ...] = ()
 
     def messages(self) -> list[dict[str, str]]:
         turns = [("system", self.instruction)]
@@ -39,10 +39,22 @@ class Vote:
     tokens: int
 
 
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """Empty if the model did not finish within the limit."""
+    prompt_tokens: int
+    tokens: int
+    """Those of the prompt and of the reply."""
+
+
 class LanguageModel(Protocol):
     name: str
 
     def vote(self, prompt: Prompt) -> Vote: ...
+
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
+        """A reply of at most `limit` tokens that keeps to a GBNF grammar. The prompt's options are not used."""
 
     def close(self) -> None:
         """Give back the model's memory. A later vote takes it again."""

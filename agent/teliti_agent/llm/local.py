@@ -5,13 +5,14 @@ import hashlib
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from teliti_agent.llm.engine import cores, load_engine
-from teliti_agent.llm.interface import CONTEXT_TOKENS, Prompt, Vote, weigh
+from teliti_agent.llm.interface import CONTEXT_TOKENS, Prompt, Reply, Vote, weigh
 from teliti_verifiers.environment.cache import mark_used, provide, prune
 from teliti_verifiers.errors import CannotJudge
 
@@ -55,6 +56,21 @@ class LocalModel:
         with self.writing(prompt.messages(), prompt.grammar(), keep_state=True) as writing:
             shares = weigh(prompt.options, ((step.text, step.rivals) for step in writing.steps))
             return Vote(shares, self._llama.n_tokens - writing.fixed_tokens + 1)
+
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
+        with self.writing(prompt.messages(), grammar, keep_state=True) as writing:
+            steps: list[Step] = []
+            for step in islice(writing.steps, min(limit, CONTEXT_TOKENS - writing.prompt_tokens)):
+                steps.append(step)
+                if step.ends:
+                    break
+        text = b"".join(step.token for step in steps).decode(errors="replace") if steps[-1].ends else ""
+        return Reply(text, writing.prompt_tokens, writing.prompt_tokens + len(steps))
+
+    def count(self, text: str) -> int:
+        with self._lock:
+            self._llama = self._llama or self._load()
+            return len(self._llama.tokenize(text.encode(), add_bos=False, special=False))
 
     @contextmanager
     def writing(

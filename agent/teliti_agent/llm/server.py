@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from teliti_agent.llm.interface import Prompt, Vote, weigh
+from teliti_agent.llm.interface import Prompt, Reply, Vote, weigh
 from teliti_agent.llm.transport import MAX_REPLY_BYTES, ReplyTooLarge, exchange
 from teliti_verifiers.errors import CannotJudge
 
@@ -64,6 +64,17 @@ class ServerModel:
         except _MALFORMED as error:
             raise self._failure("sent no reply with token probabilities") from error
         raise self._failure("did not keep to the grammar")
+
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
+        request = {"messages": prompt.messages(), "grammar": grammar, "temperature": 0, "max_tokens": limit}
+        content = self._request("chat/completions", request)
+        try:
+            reply = json.loads(content)
+            choice = reply["choices"][0]
+            text = str(choice["message"]["content"]) if choice["finish_reason"] == "stop" else ""
+            return Reply(text, int(reply["usage"]["prompt_tokens"]), _tokens(reply))
+        except _MALFORMED as error:
+            raise self._failure("sent no reply") from error
 
     def close(self) -> None:
         """The server keeps its own memory."""
