@@ -2,8 +2,8 @@
 
 import click
 
+from teliti_agent.data import data_dir
 from teliti_agent.hosting.addon import addons_path
-from teliti_agent.hosting.storage import data_dir
 from teliti_agent.llm import choice
 from teliti_agent.memory.encoder import ENCODER, encoder_is_ready
 from teliti_verifiers.environment.diagnosis import Row, diagnose, examine

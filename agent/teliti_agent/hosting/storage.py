@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock, Timeout
 
+from teliti_agent.data import data_dir
 from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.templates import assistant_template
 from teliti_verifiers.environment.sandbox import open_sandbox
@@ -19,12 +19,6 @@ from teliti_verifiers.runtime.trial import Stack
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,62}")
 RESERVED = ("postgres", "template0", "template1")
 MAX_LOG_BYTES = 2**23
-
-
-def data_dir() -> Path:
-    """Unlike the cache, it holds what cannot be made again."""
-    chosen = os.environ.get("TELITI_DATA")
-    return (Path(chosen).expanduser() if chosen else platformdirs.user_data_path("teliti")).resolve()
 
 
 def check_name(database: str) -> None:
