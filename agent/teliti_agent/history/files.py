@@ -19,7 +19,8 @@ NOWHERE = "/dev/null/outside-the-module"
 
 
 def read_files(folder: Path) -> Files:
-    files, size = {}, 0
+    files: Files = {}
+    size = 0
     for name, entry in _walk(folder):
         if entry.is_file(follow_symlinks=False):
             size += entry.stat().st_size

@@ -133,5 +133,5 @@ class Store:
     def _run(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
         # No HOME and none of the user's GIT_* variables, so git sees nothing but this store.
         variables = {"GIT_DIR": str(self.folder), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "LC_ALL": "C"}
-        command = [self._program, *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+        command = [str(self._program), *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
         return subprocess.run(command, input=stdin, capture_output=True, env=variables, cwd=self.folder.parent)
