@@ -35,6 +35,8 @@ class Options:
     """Seconds that the runtime stage may take."""
     ignore: tuple[tuple[str, str], ...] = ()
     """Findings to suppress: each a rule, and a pattern for the file within the module, such as `*`."""
+    screenshots: Path | None = None
+    """A folder. With one, the runtime stage ends in a browser, and saves its pictures under the module's name."""
 
 
 def find_modules(path: Path | str) -> list[Path]:

@@ -56,6 +56,12 @@ def _paths(context: click.Context, parameter: click.Parameter, typed: tuple[str,
 @click.option("--skip", multiple=True, metavar="STAGE", help="Leave this stage out.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Suppress this rule's findings.")
 @click.option("--files", is_flag=True, help="PATHs are changed files: verify the modules that hold them.")
+@click.option(
+    "--screenshots",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Open the module's screens in Chromium, fail on a client error, and save the pictures in DIR/MODULE.",
+)
 @click.option("--no-sandbox", is_flag=True, help="Run the module's code with your own rights.")
 @click.option(
     "--timeout",
@@ -75,6 +81,7 @@ def verify(
     skip: tuple[str, ...],
     ignore: tuple[str, ...],
     files: bool,
+    screenshots: Path | None,
     no_sandbox: bool,
     timeout: float | None,
 ) -> int:
@@ -101,8 +108,10 @@ def verify(
             *_rules([(rule, "*") for rule in _split(ignore)], ""),
             *_rules(settings.ignored_in(module), f"{settings.file}: "),
         ]
-        options = Options(not no_sandbox, timeout or settings.timeout or Options.timeout, tuple(ignored))
+        options = Options(not no_sandbox, timeout or settings.timeout or Options.timeout, tuple(ignored), screenshots)
         stages = [stage for stage in _stages(_split(only)) or all_stages() if stage not in left_out]
+        if screenshots and "runtime" not in stages:
+            raise click.UsageError("--screenshots needs the runtime stage, which is left out.")
         tasks.append(Task(module, stages, search_path(module, [*folders, *settings.addons_path, *siblings]), options))
     if not tasks and not files:
         raise CannotJudge(f"{settings_for(modules[0]).file} excludes every module here.")

@@ -4,6 +4,7 @@ from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.findings import Finding, Outcome
 from teliti_verifiers.module import Subject
 from teliti_verifiers.runtime.judgement import judge
+from teliti_verifiers.runtime.screenshots import add_screenshots
 from teliti_verifiers.runtime.templates import template_for
 from teliti_verifiers.runtime.trial import Stack, Trial
 
@@ -25,4 +26,6 @@ def check(subject: Subject) -> Outcome:
         trial = Trial(stack, sandbox, template_for(stack, closure.keys() - foreign.keys(), options.sandbox))
         trial.add(foreign if shipped else {**foreign, subject.name: subject.path})
         transcript = trial.run([subject.name], [*foreign, subject.name], subject.name, options.timeout)
-        return judge(transcript, subject.path if shipped else trial.addons / subject.name, stack, options)
+        folder = subject.path if shipped else trial.addons / subject.name
+        outcome = judge(transcript, folder, stack, options)
+        return add_screenshots(outcome, trial, folder, options) if options.screenshots else outcome
