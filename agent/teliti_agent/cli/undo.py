@@ -8,6 +8,7 @@ from teliti_agent.cli.log import module_argument
 from teliti_agent.cli.report import printable
 from teliti_agent.history import History
 from teliti_agent.history.module import span
+from teliti_agent.memory.lessons import Lessons
 from teliti_agent.rules import Refusal
 
 
@@ -21,4 +22,6 @@ def undo(module: Path) -> int:
         click.echo(printable(f"DECLINED {refusal}"))
         return 3
     click.echo(printable(f"Took back {span(steps)}: {', '.join(files) or 'the files were already as before'}"))
+    if count := Lessons().forget_run(steps[0].run):
+        click.echo(f"Forgot {count} repair{'s' * (count > 1)} of that run.")
     return 0
