@@ -13,6 +13,14 @@ CANNOT_JUDGE, INTERRUPTED = 2, 130
 # Each lives in the module of its name. They load on demand, so that help and `verify` start at once.
 COMMANDS = {
     "new": "Write a module from a request, and verify it.",
+    "change": "Make the smallest edit to a module, and prove its upgrade.",
+    "fix": "Repair what the verifier finds in a module.",
+    "log": "List the steps that Teliti took in a module.",
+    "diff": "Show what Teliti changed in a module.",
+    "undo": "Take back Teliti's last change to a module.",
+    "memory": "List or forget the repairs and corrections that are remembered.",
+    "deploy": "Put a module that passes into an addons folder and a database.",
+    "mcp": "Serve the verifier, the index and the builder to an editor's agent.",
     "verify": "Check that modules install and work on Odoo 19.",
     "explain": "Explain a rule of the verifier, or list them.",
     "up": "Run the accounting assistant: PostgreSQL, the model and Odoo.",
