@@ -2,10 +2,14 @@
 
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
+from teliti_agent.cli.report import show_report
 from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
+from teliti_agent.hosting.tryout import DoesNotPass
+from teliti_verifiers import find_modules
 
 
 @click.command()
@@ -15,14 +19,32 @@ from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
 @click.option("--admin-password", envvar="TELITI_ADMIN_PASSWORD", help="Set it. New books without one are given one.")
 @click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
 @click.option("--workers", type=click.IntRange(0, 16), default=0, help="Odoo's worker processes. 0 is threaded.")
-def up(temporary: bool, port: int, database: str, admin_password: str | None, model: str | None, workers: int) -> None:
+@click.option("--module", "modules", metavar="PATH", multiple=True, help="Install or upgrade this module, to try it.")
+def up(
+    temporary: bool,
+    port: int,
+    database: str,
+    admin_password: str | None,
+    model: str | None,
+    workers: int,
+    modules: tuple[str, ...],
+) -> int:
     """Run the accounting assistant on loopback, for an Indonesian company, until Ctrl-C or SIGTERM."""
     # A shell script's background job starts with SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    settings = Settings(database, port, admin_password, model, workers, temporary)
-    with run_assistant(settings) as assistant, suppress(KeyboardInterrupt):
-        _announce(assistant)
-        assistant.watch()
+    if "" in modules:
+        raise click.BadParameter("One is empty. Write . for this folder.", param_hint="--module")
+    tried = tuple(module.absolute() for path in modules for module in find_modules(Path(path).expanduser()))
+    settings = Settings(database, port, admin_password, model, workers, temporary, tried)
+    try:
+        with run_assistant(settings) as assistant, suppress(KeyboardInterrupt):
+            _announce(assistant)
+            assistant.watch()
+    except DoesNotPass as failure:
+        show_report(failure.report, str(failure.module))
+        click.echo("teliti: kept books take only a module that passes. --temporary loads it as it is.", err=True)
+        return 1
+    return 0
 
 
 def _announce(assistant: Assistant) -> None:
@@ -32,6 +54,7 @@ def _announce(assistant: Assistant) -> None:
         "Login": assistant.login,
         "Password": assistant.new_password or known,
         "Model": assistant.model.name,
+        **({"Modules": ", ".join(assistant.modules)} if assistant.modules else {}),
         "Data": "temporary" if settings.temporary else assistant.books.folder,
         "Log": assistant.books.log,
     }

@@ -2,13 +2,15 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NoReturn
 
 import httpx
 
+from teliti_agent.deploying.snapshot import Snapshot
 from teliti_agent.hosting import storage
 from teliti_agent.hosting.addon import addon_digest
 from teliti_agent.hosting.database import Database
@@ -17,6 +19,7 @@ from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import Model, start_model
 from teliti_agent.hosting.processes import free_ports, reserve_port
 from teliti_agent.hosting.templates import install_addon
+from teliti_agent.hosting.tryout import copies_in, gather, load
 from teliti_agent.memory.encoder import load_encoder
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.errors import CannotJudge
@@ -34,6 +37,8 @@ class Settings:
     model: str | None
     workers: int
     temporary: bool
+    modules: tuple[Path, ...] = ()
+    """To try out."""
 
     def __post_init__(self) -> None:
         storage.check_name(self.database)
@@ -50,20 +55,26 @@ class Assistant:
         self.url = f"http://127.0.0.1:{settings.port}"
         self.new_password = ""
         self._database = Database(books)
-        # The folders of the user's odoo.conf, which templates do without.
-        books.addons_paths += books.stack.odoo.addons_paths
+        # The modules that are tried out and the folders of the user's odoo.conf, which templates do without.
+        books.addons_paths += [copies_in(books), *books.stack.odoo.addons_paths]
         books.configure()
 
     @property
     def login(self) -> str:
         return self._database.admin_login()
 
-    def prepare(self) -> None:
+    @property
+    def modules(self) -> list[str]:
+        """Those that are being tried out, from this start or an earlier one."""
+        return sorted(self._database.installed() & {folder.name for folder in copies_in(self.books).iterdir()})
+
+    def prepare(self, tryouts: Sequence[Snapshot]) -> None:
         database = self._database
         database.take_identity()
         if not database.has_addon(digest := addon_digest()):
             with step("Upgrading the addon"):
                 install_addon(self.books, digest)
+        load(self.books, tryouts)
         database.schedule_runs()
         self.model.wait_until_warm()
         database.set_parameter("teliti.model_url", self.model.url)
@@ -125,11 +136,12 @@ def run_assistant(settings: Settings) -> Iterator[Assistant]:
             parts.enter_context(storage.claim(settings.database))
         reserve_port(settings.port).close()
         stack = Stack.set_up()
+        tryouts = parts.enter_context(gather(stack, settings.modules, verified=not settings.temporary))
         model = parts.enter_context(start_model(settings.model))
         load_encoder()
         open_books = storage.temporary_books if settings.temporary else storage.kept_books
         assistant = Assistant(settings, parts.enter_context(open_books(stack, settings.database)), model)
-        assistant.prepare()
+        assistant.prepare(tryouts)
         reserve_port(settings.port).close()  # A first set-up takes minutes, in which it may have been taken.
         with step("Starting Odoo"):
             assistant.start(parts)

@@ -41,9 +41,11 @@ class Database:
     def note_addon(self, digest: str) -> None:
         self.set_parameter("teliti.addon_digest", digest)
 
+    def installed(self) -> set[str]:
+        return {name for (name,) in self._execute("SELECT name FROM ir_module_module WHERE state = 'installed'")}
+
     def has_addon(self, digest: str) -> bool:
-        installed = self._execute("SELECT 1 FROM ir_module_module WHERE name = 'teliti' AND state = 'installed'")
-        return bool(installed) and self.parameter("teliti.addon_digest") == digest
+        return "teliti" in self.installed() and self.parameter("teliti.addon_digest") == digest
 
     def forget_identity(self) -> None:
         """For a template, whose copies must share no secret, and admit nobody until they have a password."""

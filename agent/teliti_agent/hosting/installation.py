@@ -94,9 +94,10 @@ class Installation:
         if odoo.process.wait():
             raise odoo.failure(f"could not install {names}")
 
-    def call(self, function: Callable[[Any], None]) -> None:
-        """Call a function of Teliti's with Odoo's `env`, in Odoo's process, and commit."""
-        script = f"from {function.__module__} import {function.__name__} as work\nwork(env)\nenv.cr.commit()\n"
+    def call(self, function: Callable[..., None], *texts: str) -> None:
+        """Call a function of Teliti's with Odoo's `env` and the texts, in Odoo's process, and commit."""
+        script = f"from {function.__module__} import {function.__name__} as work\n"
+        script += f"work(env, *{texts!a})\nenv.cr.commit()\n"
         odoo = self.start_odoo("shell", "--no-http", stdin=subprocess.PIPE)
         odoo.process.communicate(script.encode())
         if odoo.process.returncode:

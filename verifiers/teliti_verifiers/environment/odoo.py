@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,11 +85,15 @@ def _configured(conf: Path) -> OdooSource | None:
         raise CannotJudge(f"TELITI_ODOO is {conf}, which is not an odoo.conf with an [options] section.") from error
     named = ((conf.parent / Path(name.strip()).expanduser()).resolve() for name in names if name.strip())
     paths = tuple(path for path in named if path.is_dir())
-    package = next(filter(None, (_package_in(path.parent) for path in paths)), None) or _importable()
+    package = package_beside(paths) or _importable()
     if package:
         return _describe(package, paths)
     folder = provided(ENTRY)
     return _fetched(folder, paths) if folder else None
+
+
+def package_beside(addons_paths: Iterable[Path]) -> Path | None:
+    return next(filter(None, (_package_in(path.parent) for path in addons_paths)), None)
 
 
 def _package_in(folder: Path) -> Path | None:

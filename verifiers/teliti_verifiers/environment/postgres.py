@@ -102,12 +102,25 @@ class Cluster:
                 raise self.failure("could not create a cluster")
         (data / "pg_hba.conf").write_text(_ACCESS)
 
+    def add_extensions(self, data: Path, names: list[str]) -> None:
+        """To the only database of a stopped cluster, since Odoo's role may not create them all."""
+        plain = [name for name in names if re.fullmatch(r"[\w-]+", name)]
+        statements = [f'CREATE EXTENSION IF NOT EXISTS "{name}" CASCADE\n' for name in plain]
+        # Odoo does the same, to index on it, and a dump does not say so.
+        statements += ["ALTER FUNCTION unaccent(text) IMMUTABLE\n"] * ("unaccent" in names)
+        self.administer(data, DATABASE, "".join(statements), "lacks an extension here that the database uses")
+
     def rename_database(self, data: Path, name: str) -> None:
         """Give the only database of a stopped cluster another name, which holds no double quote."""
-        process = self._run(["postgres", "--single", "-c", "exit_on_error=on", "postgres"], data)
-        process.communicate(f'ALTER DATABASE {DATABASE} RENAME TO "{name}"\n'.encode())
+        renaming = f'ALTER DATABASE {DATABASE} RENAME TO "{name}"\n'
+        self.administer(data, "postgres", renaming, f"could not name the database {name}")
+
+    def administer(self, data: Path, database: str, statements: str, failure: str) -> None:
+        """Run statements, one to a line, as the superuser of a stopped cluster."""
+        process = self._run(["postgres", "--single", "-c", "exit_on_error=on", database], data)
+        process.communicate(statements.encode())
         if process.returncode:
-            raise self.failure(f"could not name the database {name}")
+            raise self.failure(failure)
 
     def start(self, data: Path, durable: bool = False) -> None:
         settings = (*_SETTINGS, *(() if durable else _DISPOSABLE))

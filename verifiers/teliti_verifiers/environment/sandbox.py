@@ -144,24 +144,29 @@ class Sandbox:
 
 
 @contextmanager
-def open_sandbox(confined: bool = True) -> Iterator[Sandbox]:
-    """On leaving, and also if this process is killed, its processes end and its folder is removed."""
+def temporary_folder() -> Iterator[Path]:
+    """It is removed on leaving, and also if this process is killed."""
     # A Unix socket's path holds about 100 bytes.
     parent = tempfile.gettempdir() if len(os.fsencode(tempfile.gettempdir())) < 60 else "/tmp"
     folder = Path(tempfile.mkdtemp(prefix="teliti-", dir=parent)).resolve()
     janitor = ["/bin/sh", "-c", _JANITOR, str(folder)]
     quiet = subprocess.DEVNULL
-    with (
-        subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True),
-        ExitStack() as cleanup,
-    ):
+    with subprocess.Popen(janitor, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True):
+        yield folder
+
+
+@contextmanager
+def open_sandbox(confined: bool = True) -> Iterator[Sandbox]:
+    """On leaving, and also if this process is killed, its processes end and its folder is removed."""
+    with temporary_folder() as folder, ExitStack() as cleanup:
         try:
             sandbox = Sandbox(folder, confined, cleanup)
             if confined:
                 sandbox.check()
             yield sandbox
         except (OSError, subprocess.CalledProcessError) as error:
-            raise CannotJudge(f"Could not work in {parent} ({error}): check its free space, or set TMPDIR.") from error
+            message = f"Could not work in {folder.parent} ({error}): check its free space, or set TMPDIR."
+            raise CannotJudge(message) from error
 
 
 def copy(source: Path, target: Path) -> None:

@@ -1,0 +1,17 @@
+"""`teliti mcp`: the Model Context Protocol, over standard input and output."""
+
+import os
+
+import click
+
+
+@click.command()
+@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+def mcp(model: str | None) -> int:
+    """Serve the verifier, the index of Odoo's source and the builder to an editor's agent, over stdio."""
+    from teliti_agent.editor.server import serve  # The SDK takes a second to import, which --help need not wait for.
+
+    if model:
+        os.environ["TELITI_MODEL"] = model  # For the commands that the tools run.
+    serve()
+    return 0

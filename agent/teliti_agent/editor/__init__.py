@@ -1,0 +1,1 @@
+"""What `teliti mcp` serves to an editor's agent."""
