@@ -41,9 +41,11 @@ def deploy_kills() -> None:
         restore()
         with _held_up(site, power_cut=True) as hold:
             site.kill_at(command, "Switching the data", hold)
-        closed = site.sql("SELECT NOT datallowconn FROM pg_database WHERE datname = 'shop'", "postgres") == [(True,)]
-        seconds = site.kill_at(command, "Verifying")
-        judge(f"The same, watcher too: {'closed' if closed else 'OPEN'} until the next run", seconds)
+            closed = site.sql("SELECT NOT datallowconn FROM pg_database WHERE datname = 'shop'", "postgres") == [
+                (True,)
+            ]
+            seconds = site.kill_at(command, "Verifying")
+            judge(f"The same, watcher too: {'closed' if closed else 'OPEN'} until the next run", seconds)
     broken = results.count("BROKEN")
     click.echo(
         f"{len(results) - broken} of {len(results)} whole: {results.count('old')} old, {results.count('new')} new."

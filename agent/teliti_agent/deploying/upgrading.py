@@ -17,7 +17,7 @@ from teliti_verifiers import CannotJudge, Finding, Options
 from teliti_verifiers.environment.postgres import DATABASE, ROLE
 from teliti_verifiers.environment.progress import kill_group, step
 from teliti_verifiers.environment.sandbox import Process, copy, open_sandbox
-from teliti_verifiers.index import Index
+from teliti_verifiers.index import Addon, Index
 from teliti_verifiers.runtime.guests import run_guest
 from teliti_verifiers.runtime.judgement import judge
 from teliti_verifiers.runtime.limits import Limit
@@ -55,7 +55,7 @@ class Upgrade:
             )
         # An addon that installs itself may be set off by this one.
         eager = [name for name, addon in index.addons.items() if addon.manifest.get("auto_install", False) is not False]
-        needed = index.scope([*present, *eager, snapshot.name]).addons
+        needed = index.scope([*present, *eager, *Addon(snapshot.path).depends]).addons
         self._foreign = {name: addon.path for name, addon in needed.items() if not stack.ships(addon.path)}
         self._foreign[snapshot.name] = snapshot.path
         self._bystanders = [name for name in self._foreign if snapshot.name not in index.scope([name]).addons]

@@ -104,6 +104,13 @@ def test_killed_between_the_switches_the_folder_goes_back(small, hold):
     assert small.version() == 1
 
 
+def test_a_first_install_that_is_killed_leaves_no_folder(small, hold, tmp_path):
+    (small.site.addons / "shelf").rename(tmp_path / "gone")
+    small.site.kill_at(small.command, "Switching the database", hold)
+    assert list(small.site.addons.iterdir()) == []
+    assert small.site.sql("SELECT number FROM version", "small") == [(1,)]
+
+
 def test_after_a_power_cut_it_stays_closed_until_the_next_run(small, hold):
     site = small.site
 

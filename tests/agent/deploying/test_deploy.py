@@ -76,10 +76,13 @@ def test_the_rehearsal_finds_what_only_the_records_show(shop, write_shelf, tmp_p
     assert shop.state() == before
 
 
-def test_yes_does_not_cover_the_loss_of_stored_values(shop, write_shelf, tmp_path):
+@pytest.mark.parametrize(
+    ("options", "kept", "losses"), [([], NOTE, {}), (["--yes"], "", {"shelf.book.note": 1})], ids=["no yes", "a loss"]
+)
+def test_without_a_terminal_it_stops_at_the_question(shop, write_shelf, tmp_path, options, kept, losses):
     before = shop.state()
-    status, result = deploy(shop, write_shelf(tmp_path, 2), "--yes")
-    assert (status, result["verdict"], result["losses"]) == (3, "QUESTION", {"shelf.book.note": 1})
+    status, result = deploy(shop, write_shelf(tmp_path, 2, kept), *options)
+    assert (status, result["verdict"], result["losses"]) == (3, "QUESTION", losses)
     assert shop.state() == before
 
 

@@ -37,8 +37,9 @@ class Editor:
 
 
 @pytest.fixture(scope="module")
-def editor():
-    server = StdioServerParameters(command=str(TELITI), args=["mcp", "--model=compact"], env=dict(os.environ))
+def editor(tmp_path_factory):
+    env = {**os.environ, "TELITI_DATA": str(tmp_path_factory.mktemp("data"))}
+    server = StdioServerParameters(command=str(TELITI), args=["mcp", "--model=compact"], env=env)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
         yield Editor(portal, client)
 
@@ -124,3 +125,10 @@ def test_the_builder_writes_a_module_that_passes(editor, tmp_path):
     assert Path(result["folder"]).parent == tmp_path
     assert (Path(result["folder"]) / "__manifest__.py").is_file()
     assert any("runtime" in message for message in editor.progress)
+
+
+def test_a_repair_is_made_in_place(editor, note_pad):
+    good = (note_pad / "views.xml").read_text()
+    (note_pad / "views.xml").write_text(good.replace("list,form", "tree,form"))
+    assert editor("fix_module", path=str(note_pad))["verdict"] == "PASS"
+    assert (note_pad / "views.xml").read_text() == good

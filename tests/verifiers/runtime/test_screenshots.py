@@ -30,6 +30,11 @@ VIEWS = """\
         <field name="res_model">sample.note</field>
         <field name="view_mode">list,form</field>
     </record>
+    <record id="admins_notes" model="ir.actions.act_window">
+        <field name="name">Notes</field>
+        <field name="res_model">sample.note</field>
+        <field name="group_ids" eval="[(4, ref('base.group_system'))]"/>
+    </record>
     <menuitem id="menu" action="notes"/>
     <record id="partner_form" model="ir.ui.view">
         <field name="model">res.partner</field>
@@ -76,7 +81,8 @@ def test_a_fault_that_shows_only_in_a_browser(addon, runtime, tmp_path):
             outside.accept()
 
     assert report.verdict == Verdict.FAIL, report.error
-    [finding] = report.findings
+    finding, unseen = report.findings
+    assert (unseen.rule, "sample.admins_notes" in unseen.message) == ("not-exercised", True)
     assert (finding.rule, finding.file, finding.line) == ("client-error", "static/src/size.js", 11)
     assert "the empty form of notes fails with TypeError" in finding.message
     pictures = {file.name: file.read_bytes() for file in (tmp_path / "pictures/sample").iterdir()}

@@ -78,7 +78,7 @@ def _findings(run: _Run) -> Iterator[Finding]:
     exceeded = run.transcript.exceeded
     reason = f"it exceeded the cap on {exceeded}" if exceeded else _line(crash.get("text") or run.transcript.last_error)
     opening = run.last("opening")
-    if crash.get("kind") == "BrowserStopped" and opening:
+    if crash.get("kind") == "PageStopped" and opening:
         message = f"In the browser, {opening['doing']} never ends: {reason}."
         yield run.finding("client-error", message, "Look for an endless loop in the module's JavaScript.", opening)
     elif not run.all("client-error"):

@@ -12,7 +12,7 @@ from odoo.tools import config
 
 from . import events, records
 from .attempts import NOWHERE
-from .chromium import BrowserStopped, Chromium
+from .chromium import Chromium
 from .itinerary import Stop, stops
 from .stacks import places_in
 from .visit import Visit
@@ -32,9 +32,12 @@ def browse(addon: str, program: str) -> None:
         for model in visit.models:
             visit.attempt.stage(partial(records.create, visit, visit.env[model._name]), f"creating {model._name}")
         itinerary, session = list(stops(visit)), _log_in(visit)
+        # Left to the first page, a slow machine's time for this would count as the page's.
+        bundle = visit.root["ir.qweb"]._get_asset_bundle("web.assets_web")
+        bundle.js()
+        bundle.css()
     Registry(config["db_name"][0]).signal_changes()
     tour = Tour(Chromium(program), _serve(), session, visit.attempt.folder)
-    events.emit("browsing")
     if tour.load():
         for stop in itinerary[:MAX_STOPS]:
             tour.visit(stop)
@@ -78,7 +81,7 @@ class Tour:
 
     def visit(self, stop: Stop) -> None:
         if not self._is_fresh and not self.load():
-            raise BrowserStopped("the web client does not start again")
+            raise RuntimeError("the web client does not start again")
         doing = f"opening the {'empty form' if stop.kind == 'new' else stop.kind} of {stop.name}"
         events.emit("opening", doing=doing, places=[stop.place])
         kind = "form" if stop.kind == "new" else stop.kind

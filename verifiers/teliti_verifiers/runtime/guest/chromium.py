@@ -30,8 +30,8 @@ _SWITCHES = (
 )
 
 
-class BrowserStopped(Exception):
-    pass
+class PageStopped(Exception):
+    """It crashed or hangs, which its own scripts can cause."""
 
 
 class Chromium:
@@ -53,7 +53,7 @@ class Chromium:
             if message.get("method") == "Page.javascriptDialogOpening":  # An alert() stops the page until then.
                 self._post("Page.handleJavaScriptDialog", {"accept": True})
             elif message.get("method") == "Inspector.targetCrashed":
-                raise BrowserStopped("the page crashed")
+                raise PageStopped("the page crashed")
         if "error" in message:
             raise RuntimeError(f"{method}: {message['error']['message']}")
         return dict(message["result"])
@@ -72,16 +72,16 @@ class Chromium:
         try:
             self._process.stdin.write(json.dumps(message).encode() + b"\0")
         except BrokenPipeError as error:
-            raise BrowserStopped("Chromium ended") from error
+            raise ConnectionError("Chromium ended") from error
         return number
 
     def _receive(self, deadline: float) -> dict[str, Any]:
         assert self._process.stdout
         while b"\0" not in self._unread:
             if not select.select([self._process.stdout], [], [], max(0, deadline - time.monotonic()))[0]:
-                raise BrowserStopped(f"the page did not answer in {ANSWER_SECONDS} s")
+                raise PageStopped(f"the page did not answer in {ANSWER_SECONDS} s")
             if not (more := os.read(self._process.stdout.fileno(), 2**20)):
-                raise BrowserStopped("Chromium ended")
+                raise ConnectionError("Chromium ended")
             self._unread += more
         message, _, self._unread = self._unread.partition(b"\0")
         return dict(json.loads(message))

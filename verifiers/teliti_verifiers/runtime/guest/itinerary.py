@@ -33,8 +33,9 @@ def stops(visit: Visit) -> Iterator[Stop]:
     seen = set()
     for view in visit.views.filtered(lambda view: view.type in KINDS and openings.changes_others_view(visit, view)):
         primary, model = screens.primary(view), visit.env[view.model]
-        if primary not in seen and _may_open(visit, primary, model):
-            seen.add(primary)
+        is_first = primary not in seen
+        seen.add(primary)
+        if is_first and _may_open(visit, primary, model):
             action = _bare_action(model, [(primary.id, view.type)])
             added = [str(name) for name in etree.fromstring(view.arch.encode()).xpath("//field[not(@position)]/@name")]
             stop = _stop(visit, view, model, view.type, action, None)
@@ -82,7 +83,10 @@ def _sample(visit: Visit, model: Any, domain: Any) -> int | None:
 
 def _may_open(visit: Visit, record: Any, model: Any) -> bool:
     allowed = not record.group_ids or bool(record.group_ids & visit.env.user.all_group_ids)
-    return allowed and not model._abstract and bool(model.has_access("read"))
+    if not (may := allowed and not model._abstract and bool(model.has_access("read"))):
+        doing, place = f"opening {record.get_external_id()[record.id]}", visit.attempt.place_of(record)
+        events.emit("unseen", doing=doing, text="none of the module's groups may open it", places=[place])
+    return may
 
 
 def _bare_action(model: Any, views: list[tuple[int | bool, str]]) -> dict[str, Any]:

@@ -14,7 +14,7 @@
         }
         if (error?.data?.debug) {
             errors.push({ kind: error.data.name, text: error.data.message, stack: error.data.debug, server: true });
-        } else if (error?.name !== "ConnectionAbortedError" && error?.constructor?.name !== "ConnectionAbortedError") {
+        } else if (error?.constructor?.name !== "ConnectionAbortedError") {
             errors.push({ kind: error?.name || "Error", text: String(error?.message ?? error), stack: error?.stack || "" });
         }
     }
