@@ -78,7 +78,8 @@ class MarkupSource(Source):
         ends = [line, *(end for span in spans if span[0] <= line for end in span)]
         return range(min(ends), max(ends) + 1)
 
-    def _find(self, node: Element) -> Tag | None:
+    def find(self, node: Element) -> Tag | None:
+        """None if another tag on its line is just like it."""
         tags = self._alike.get(_likeness(node.sourceline or 0, str(node.tag), dict(node.items())), [])
         return tags[0] if len(tags) == 1 and tags[0].end else None
 
@@ -91,18 +92,18 @@ class MarkupSource(Source):
         return alike
 
     def _attribute(self, node: Element, name: str) -> re.Match[bytes] | None:
-        tag = self._find(node)
+        tag = self.find(node)
         matches = ATTRIBUTE.finditer(self.content, tag.start, tag.opened) if tag else ()
         return next((found for found in matches if found[1] == name.encode()), None)
 
     def rename_tag(self, node: Element, name: str) -> list[Edit]:
-        if not (tag := self._find(node)):
+        if not (tag := self.find(node)):
             return []
         starts = [tag.start + 1, *([tag.closing + 2] if tag.closing != tag.end else [])]
         return [edit for start in starts for edit in self.edit(start, start + len(tag.name), name)]
 
     def replace_element(self, node: Element, text: str) -> list[Edit]:
-        if not (tag := self._find(node)):
+        if not (tag := self.find(node)):
             return []
         return self.edit(tag.start, tag.end, text) if text else self.remove(tag.start, tag.end)
 
@@ -125,7 +126,7 @@ class MarkupSource(Source):
         return self.substitute(found.start(2), found.end(2), pattern, text) if found else []
 
     def in_text(self, node: Element, pattern: str, text: str) -> list[Edit]:
-        tag = self._find(node)
+        tag = self.find(node)
         return self.substitute(tag.opened, tag.closing, pattern, text) if tag else []
 
 

@@ -1,0 +1,91 @@
+"""`teliti fix`: repair what the verifier finds, and write the result only if it passes."""
+
+import json
+import os
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from rich.text import Text
+
+from teliti_agent.cli import asking, report
+from teliti_agent.cli.log import module_argument
+from teliti_agent.fixing.run import Outcome, Setup, fix_module
+from teliti_agent.questions import nobody
+from teliti_agent.trajectory import TrajectoryFile
+from teliti_verifiers import CannotJudge, StageResult
+from teliti_verifiers.environment.cache import cache_dir
+
+STATUS = {"PASS": 0, "FAIL": 1, "DECLINED": 3}
+MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
+
+
+@click.command()
+@module_argument
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@click.option(
+    "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
+)
+@click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
+def fix(module: Path, as_json: bool, model: str | None, addons: tuple[str, ...], no_sandbox: bool) -> int:
+    """Repair MODULE in place, or bring it from Odoo 16 or 17 to 19. Unless it then passes, it is left as it was."""
+    progress, person = report.terminal(stderr=True), asking.Terminal()
+
+    def say(what: str, text: str) -> None:
+        progress.print(Text.assemble("  ", (f"{what:<4}", MARKS[what]), f" {report.printable(text)}"))
+
+    def on_stage(name: str, stage: StageResult | None) -> None:
+        if stage:
+            progress.print(report.stage_line(stage))
+
+    try:
+        path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
+        setup = Setup(
+            model=model,
+            addons_paths=tuple(Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()),
+            sandbox=not no_sandbox,
+            ask=person.ask if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody,
+            clock=person.clock,
+            say=say,
+            on_stage=on_stage,
+            save=TrajectoryFile(path, command="fix", module=str(module)),
+        )
+        outcome = fix_module(module, setup)
+    except (CannotJudge, OSError) as error:
+        if as_json:
+            click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
+        raise
+    if as_json:
+        modules = {"modules": [outcome.report.as_json()], "trajectory": str(path)}
+        plain = {name: value for name, value in vars(outcome).items() if name not in ("report", "left", "questions")}
+        rest = {"left": [each.as_json() for each in outcome.left], "questions": list(map(asdict, outcome.questions))}
+        click.echo(json.dumps(plain | rest | modules, indent=2))
+    else:
+        _show(outcome, module)
+    return STATUS[outcome.verdict]
+
+
+def _show(outcome: Outcome, module: Path) -> None:
+    def write(text: str, style: str = "") -> None:
+        report.terminal().print(Text(report.printable(text), style))
+
+    if outcome.verdict == "DECLINED":
+        write(f"DECLINED {outcome.reason}", "yellow")
+        return
+    report.show_findings(outcome.report.findings, str(module))
+    if outcome.verdict == "FAIL" and outcome.repairs:
+        write("After the repairs above, which were not written, this is left:", "bold")
+        for finding in outcome.left:
+            write(f"    {finding.file}:{finding.line}: [{finding.rule}] {finding.message}")
+    for question in outcome.questions:
+        write(f"Run it at a terminal to answer this:\n{asking.wording(question)}", "yellow")
+    report.show_verdict(outcome.report)
+    read_by = f"{outcome.model}, {outcome.tokens} tokens" if outcome.model else "no model was needed"
+    if outcome.written:
+        write(f"Changed {', '.join(outcome.written)} ({read_by}).", "dim")
+        write(f"`teliti diff {module}` shows how, and `teliti undo {module}` takes it back.", "dim")
+    if outcome.reason:
+        write(outcome.reason + f" ({read_by})" * bool(outcome.model and not outcome.written), "dim")

@@ -1,0 +1,120 @@
+"""One run of `teliti fix`, from the module as it is to a verdict."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from teliti_agent.controller import Controller
+from teliti_agent.fixing.bench import Bench
+from teliti_agent.fixing.job import BUDGET, FixJob
+from teliti_agent.fixing.trial import errors
+from teliti_agent.history import History
+from teliti_agent.judge import Judge
+from teliti_agent.llm.choice import open_model
+from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Vote
+from teliti_agent.memory.lessons import Lessons
+from teliti_agent.questions import Ask, Question, nobody
+from teliti_agent.rules import Refusal
+from teliti_agent.trajectory import Step
+from teliti_verifiers import Finding, Options, Report, Verdict, verify
+from teliti_verifiers.chain import OnStage
+from teliti_verifiers.module import search_path
+from teliti_verifiers.settings import settings_for
+
+
+@dataclass(frozen=True)
+class Setup:
+    model: str | None = None
+    open_model: Callable[[str | None], LanguageModel] | None = open_model
+    """None to do without a model."""
+    addons_paths: tuple[Path, ...] = ()
+    sandbox: bool = True
+    verify: Callable[..., Report] = verify
+    """What a PASS rests on."""
+    ask: Ask = nobody
+    clock: Callable[[], float] = time.monotonic
+    say: Callable[[str, str], None] = lambda what, text: None
+    on_stage: OnStage | None = None
+    save: Callable[[Step], None] = lambda step: None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Literal["PASS", "FAIL", "DECLINED"]
+    reason: str
+    report: Report
+    """Of the module as it is now: repaired after a PASS, and otherwise as it was."""
+    written: Sequence[str]
+    repairs: Sequence[dict[str, str]]
+    rolled_back: Sequence[str]
+    left: Sequence[Finding]
+    """The errors that the repairs left on the copy."""
+    questions: Sequence[Question]
+    model: str | None
+    tokens: int
+
+
+class _OnDemand:
+    """Most repairs need no model, and so should not wait for one to be downloaded or built."""
+
+    def __init__(self, opener: Callable[[], LanguageModel]) -> None:
+        self.name, self._opener = "", opener
+        self._model: LanguageModel | None = None
+
+    def vote(self, prompt: Prompt) -> Vote:
+        return self._opened().vote(prompt)
+
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
+        return self._opened().write(prompt, grammar, limit)
+
+    def close(self) -> None:
+        if self._model:
+            self._model.close()
+
+    def _opened(self) -> LanguageModel:
+        self._model = self._model or self._opener()
+        self.name = self._model.name
+        return self._model
+
+
+def fix_module(module: Path, setup: Setup) -> Outcome:
+    history, settings = History(module), settings_for(module)
+    paths = search_path(module, [*setup.addons_paths, *settings.addons_path])
+    options = Options(setup.sandbox, settings.timeout or Options.timeout, settings.ignored_in(module))
+    opener = setup.open_model
+    judge = Judge(_OnDemand(lambda: opener(setup.model)) if opener else None, setup.ask, "en")
+
+    def prove(folder: Path) -> Report:
+        return setup.verify(folder, addons_paths=paths, options=options, on_stage=setup.on_stage)
+
+    with history.run("fix") as workshop:
+        bench = Bench(workshop, paths, options, prove)
+        job = FixJob(bench, judge, Lessons(), can_ask=setup.ask is not nobody, say=setup.say)
+        result = Controller(job, setup.save, BUDGET, setup.clock).run()
+        repairs = [{"summary": step.summary, "by": step.notes["by"]} for step in workshop.steps]
+        left, written = errors(bench.report), []
+        verdict: Literal["PASS", "FAIL", "DECLINED"] = "PASS"
+        if result.state == "passed":
+            try:
+                delivery = job.deliver()
+                written, edited = delivery.written, ", ".join(delivery.edited_meanwhile)
+                reason = f"You edited {edited} meanwhile, and the PASS is for what was there before." * bool(edited)
+                reason = reason or "There was nothing to repair." * (not written)
+            except Refusal as refusal:
+                verdict, reason = "DECLINED", str(refusal)
+        else:
+            why = "A repair needs your choice." if job.chooser.questions else result.reason
+            why = f"A repair was refused: {why}." if result.state == "refused" else why
+            verdict, reason = "FAIL", f"{why} The module is left as it was."
+        if verdict != "PASS" and workshop.steps:
+            bench.write(workshop.original)
+            if bench.report.verdict is Verdict.PASS and bench.prove().verdict is Verdict.PASS and verdict == "FAIL":
+                verdict, reason = (
+                    "PASS",
+                    "It passes as it is, and would not with its warnings mended. It is left as it was.",
+                )
+        name = judge.model.name if judge.model else ""
+        doubts = job.chooser.rolled_back, left, job.chooser.questions
+        return Outcome(verdict, reason, bench.report, written, repairs, *doubts, name or None, judge.tokens)
