@@ -60,6 +60,8 @@ def _options(config: Path) -> dict[str, str]:
         parser.read_string(config.read_text(encoding="utf-8-sig"))
         # Older releases wrote False for an option that is not set.
         return {key: value for key, value in parser["options"].items() if value not in ("", "False", "false", "None")}
+    except OSError as error:
+        raise CannotJudge(f"{config} cannot be read: {error.strerror}.") from error
     except (configparser.Error, KeyError, UnicodeError) as error:
         raise CannotJudge(f"{config} is not an odoo.conf with an [options] section.") from error
 

@@ -73,5 +73,5 @@ def load(books: Installation, snapshots: Sequence[Snapshot]) -> None:
             for copy in earlier.iterdir():
                 shutil.rmtree(copies / copy.name)
                 shutil.copytree(copy, copies / copy.name)
-            raise CannotJudge(f"{error}. `teliti verify` shows the file and line.") from error
+            raise CannotJudge(f"{str(error).rstrip('.')}. `teliti verify` shows the file and line.") from error
         books.call(let_the_admin_in, *names)
