@@ -53,7 +53,8 @@ def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
                     if isinstance(member, ast.FunctionDef):
                         yield f"the method {SUCCESSORS.get(member.name, member.name)}"
                     elif isinstance(member, ast.Assign) and (name := last_name(member.targets[0])):
-                        value = member.value.elts[0] if getattr(member.value, "elts", None) else member.value  # type: ignore[attr-defined]
+                        # A stray comma makes a tuple of a field.
+                        value = (getattr(member.value, "elts", None) or [member.value])[0]
                         if isinstance(value, ast.Call):
                             yield f"{name.lstrip('_')} of {owner}"
                         elif name in ("_order", "_rec_name", "_inherits", "_sql_constraints"):
@@ -75,7 +76,7 @@ def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
                 yield "an assignment"
             case ast.Dict(keys=keys):
-                yield from ["a value"] * sum(not isinstance(value, ast.List) for value in node.values[: len(keys)])
+                yield from ["a value"] * len(keys)
             case ast.ImportFrom(level=1, module=module):
                 paths = (posixpath.join(posixpath.dirname(file), module or each.name) for each in node.names)
                 yield from {

@@ -27,6 +27,11 @@ class Site:
         self.python = subject.sources.python(self.file)
         self.markup = subject.sources.markup(self.file)
 
+    @classmethod
+    def at_the_top(cls, subject: Subject, file: str) -> "Site":
+        """For edits of a file that no finding names."""
+        return cls(subject, Finding("", "", "warning", file, 1, ""))
+
     def around(self, kind: type[N]) -> list[N]:
         """The Python nodes of this kind that take in the line, the innermost first."""
         nodes = ast.walk(self.python.tree) if self.file.endswith(".py") else ()

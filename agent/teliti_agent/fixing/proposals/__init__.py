@@ -14,8 +14,11 @@ from teliti_agent.fixing.proposals import (
     manifest,
     markup,
     methods,
+    models,
     names,
+    obsolete,
     porting,
+    signatures,
     syntax,
     views,
     xpath,
@@ -24,8 +27,8 @@ from teliti_agent.fixing.repair import Proposer, Repair
 from teliti_agent.fixing.site import Site
 
 _SUBJECTS = (
-    *(syntax, markup, expressions, manifest, imports, fields, names, declarations),
-    *(methods, calls, views, xpath, data, access, client, porting),
+    *(syntax, markup, expressions, manifest, imports, fields, names, declarations, models),
+    *(methods, signatures, calls, views, xpath, data, access, client, porting, obsolete),
 )
 PROPOSERS = [each for subject in _SUBJECTS for each in vars(subject).values() if isinstance(each, Proposer)]
 

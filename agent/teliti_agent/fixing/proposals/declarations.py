@@ -1,7 +1,6 @@
-"""The declarations of models and fields."""
+"""The declarations of fields."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from teliti_agent.fixing import code
@@ -128,6 +127,13 @@ def choices_without_labels(site: Site) -> Iterator[Repair]:
             yield repair("Give each choice a label", SURE, *pairs)
 
 
+@mends("selection-invalid", "not pairs")
+def pair_without_comma(site: Site) -> Iterator[Repair]:
+    if site.declaration:
+        edits = site.python.in_node(site.declaration, r"""(?<=\w['"])(?= +['"][^'"\n]*['"]\))""", ",")
+        yield repair("Put a comma between the value and its label", CERTAIN, edits)
+
+
 @mends("selection-ondelete", r"^(\w+) is required")
 def policy_of_added_choices(site: Site, name: str) -> Iterator[Repair]:
     if site.model and name in site.model.fields and site.declaration:
@@ -166,53 +172,6 @@ def store(site: Site, owner: str | None, name: str) -> Iterator[Repair]:
     calls_own = any(each in site.methods(owner) for each in read)
     holds = paths and all(field.stored for field in steps) and not (undeclared or calls_own or read & CHANGES_BY_ITSELF)
     yield repair(f"Store {name}", SURE if holds else POSSIBLE, code.set_keywords(found[0], call, store="True"))
-
-
-@mends("constraint-name", r"Call it _(\w+)")
-def constraint_name(site: Site, name: str) -> Iterator[Repair]:
-    yield respelling(site, name, f"_{name}", CERTAIN)
-
-
-@mends("model-redefined")
-def name_for_inherit(site: Site) -> Iterator[Repair]:
-    for each in site.around(ast.ClassDef)[:1]:
-        # A class with a description of its own may be a new model that took a name by chance.
-        odds = POSSIBLE if code.names(each, "_description") else SURE
-        yield repair(
-            "Extend the model",
-            odds,
-            *(code.replace(site.python, name, "_inherit") for name in code.names(each, "_name")),
-        )
-
-
-@mends("model-kind", r"from models\.(\w+)")
-def kind_of_model(site: Site, kind: str) -> Iterator[Repair]:
-    for base in (base for each in site.around(ast.ClassDef)[:1] for base in each.bases[:1]):
-        yield repair(
-            f"Derive it from {kind}", SURE, site.python.rename_attribute(base, getattr(base, "attr", ""), kind)
-        )
-
-
-@mends("order-invalid", "sort by '([^']+)'")
-def order(site: Site, written: str) -> Iterator[Repair]:
-    new = re.sub(r"(?i)\b(asc|desc)ending\b", r"\1", written.replace(";", ",")).strip(", ")
-    new = re.sub(r"(?i)\b(asc|desc) (?=\w)(?!nulls)", r"\1, ", re.sub(r"-(\w+)", r"\1 desc", new))
-    yield respelling(site, written, new, SURE)
-
-
-@mends("inherits-link", r"^(\w+) links")
-def link_of_inherits(site: Site, name: str) -> Iterator[Repair]:
-    if (
-        site.model
-        and (found := site.assignment(site.model.name, name))
-        and isinstance(call := found[1].value, ast.Call)
-    ):
-        policy = (
-            {}
-            if site.model.fields[name].text("ondelete") in ("cascade", "restrict")
-            else {"ondelete": code.quoted(found[0], "cascade")}
-        )
-        yield repair(f"Make {name} required", CERTAIN, code.set_keywords(found[0], call, required="True", **policy))
 
 
 @mends("stray-comma")

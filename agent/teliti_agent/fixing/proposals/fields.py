@@ -75,8 +75,8 @@ def _odds(site: Site, name: str, field: Field) -> float:
         name.endswith(("_id", "_ids")) and field.name.endswith(("_id", "_ids"))
     ):
         return min(odds, LIKELY)
-    if field.addon == "base" and field.model.addon != "base" and odds < SURE:
-        return 0  # Every model has these, so that one is there says nothing.
+    if odds < SURE and field.addon != site.subject.name == field.model.addon:
+        return 0  # The fields that a model gets from Odoo and its mixins are there whatever its author meant.
     if words(name) == words(field.label):
         return max(odds, SURE)
     return max(odds, SURE) if odds > LIKELY and _is_unused(site, field) else odds

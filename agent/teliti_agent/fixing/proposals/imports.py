@@ -85,7 +85,11 @@ def undefined(site: Site, name: str) -> Iterator[Repair]:
         yield repair("Define the logger", CERTAIN, logger, *([] if has_logging else [_add(site, "import logging")]))
     elif name in ("true", "false", "none", "null"):
         yield respelling(site, name, "None" if name == "null" else name.title(), CERTAIN)
-    if site.method:
+    if name == "self" and site.method and (given := site.method.args.args):
+        yield repair(
+            "Call the first parameter self", likeness(given[0].arg, name), code.replace(site.python, given[0], name)
+        )
+    elif site.method:
         loops = [getattr(each.target, "id", "") for each in site.around(ast.For)]
         if len(loops) == 1 and site.model and used and used <= site.model.fields.keys():
             yield respelling(site, name, loops[0], SURE)
@@ -191,20 +195,3 @@ def datetime_for_its_module(site: Site, is_class: str | None, name: str) -> Iter
     elif not is_class:
         parts = [code.replace(site.python, node.value, "datetime.datetime") for node in uses]
         yield repair(f"Take {name} from the class datetime", SURE, *parts)
-
-
-@mends("model-order", r"^([\w.]+) is inherited")
-def imported_too_early(site: Site, model: str) -> Iterator[Repair]:
-    classes = site.subject.addon.code["classes"]
-    first = next(
-        (each["file"] for each in classes if each["name"] == model and model not in each["parents"]), site.file
-    )
-    paths = [file.removesuffix(".py").split("/") for file in (first, site.file)]
-    depth = next((at for at, (ours, theirs) in enumerate(zip(*paths, strict=False)) if ours != theirs), None)
-    if depth is not None:
-        package = site.subject.sources.python("/".join([*paths[0][:depth], "__init__.py"]))
-        aliases = {node.name: node for node in ast.walk(package.tree) if isinstance(node, ast.alias)}
-        needed, early = paths[0][depth], paths[1][depth]
-        if {needed, early} <= aliases.keys():
-            swap = code.replace(package, aliases[needed], early), code.replace(package, aliases[early], needed)
-            yield repair(f"Import {needed} before {early}", CERTAIN, *swap)

@@ -6,6 +6,7 @@ from html.entities import name2codepoint
 
 from lxml import etree
 
+from teliti_agent.fixing.likeness import likeness
 from teliti_agent.fixing.repair import CERTAIN, LIKELY, SURE, Repair, applied, mends, repair
 from teliti_agent.fixing.site import Site
 from teliti_verifiers.findings import Edit
@@ -13,6 +14,10 @@ from teliti_verifiers.sources import Source
 
 LITERAL = rb"(?s:<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>)"
 TAG = re.compile(LITERAL + rb"""|<(/?)([\w:.-]+)(?:[^"'<>]|"[^"]*"|'[^']*')*?(/?)>""")
+VOCABULARY = """
+    odoo data record field template menuitem function delete value id model name ref eval type parent action groups
+    sequence string noupdate inherit_id position expr xpath domain context search
+"""
 PREDEFINED = ("amp", "lt", "gt", "quot", "apos")
 
 
@@ -88,6 +93,7 @@ def inside_a_tag(site: Site) -> Iterator[Repair]:
         (rb"""(?<=["'])(?=[\w:-]+=["'])""", [" "]),
         (rb"""(?<=\w=)(?=[^\s"'=])""", ['"']),
         (rb"""(?<=\w)(?=")""", ["="]),
+        (rb"""(?<=\w")(?=[^\s/>])""", [">"]),
     )
     drafts = [
         source.edit(*found.span(), mark)
@@ -104,6 +110,20 @@ def inside_a_tag(site: Site) -> Iterator[Repair]:
         lines = applied({source.file: source.content}, edits)[source.file].splitlines()
         line = lines[source.line_at(edits[0].start) - 1].decode(errors="replace").strip()
         yield Repair(f"Write `{line}`", CERTAIN if len(readings) == 1 else LIKELY, [edits], line)
+
+
+@mends("data-schema attribute-missing")
+def misspelt_markup(site: Site) -> Iterator[Repair]:
+    """The schema blames a whole record for any tag or attribute in it."""
+    known = VOCABULARY.split()
+    for node in (each for element in site.elements for each in (element, *element)):
+        for written in {str(node.tag), *node.attrib} - {*known}:
+            for name in (each for each in known if likeness(written, each) >= SURE):
+                is_tag = written == node.tag
+                edits = (
+                    site.markup.rename_tag(node, name) if is_tag else site.markup.rename_attribute(node, written, name)
+                )
+                yield repair(f"Write {name} for {written}", SURE, edits)
 
 
 def _reading(source: Source, edits: list[Edit]) -> bytes:

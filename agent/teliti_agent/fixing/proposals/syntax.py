@@ -69,19 +69,24 @@ def _variants(lines: list[str], error: SyntaxError) -> Iterator[Variant]:
     elif "expected ':'" in message:
         yield number, _inserted(line, _ends(line)[-1], ":"), CERTAIN
     if unclosed := re.search(r"'(.)' was never closed|opening parenthesis '(.)'(?: on line (\d+))?", message):
-        first = int(unclosed[3] or number)
-        last = min(first + MAX_LINES, len(lines)) if unclosed[1] else number
-        for each in range(first, last + 1):
-            yield from ((each, *variant) for variant in closings(lines[each - 1], CLOSERS[unclosed[1] or unclosed[2]]))
+        first, closer = int(unclosed[3] or number), CLOSERS[unclosed[1] or unclosed[2]]
+        for each in range(first, (min(first + MAX_LINES, len(lines)) if unclosed[1] else number) + 1):
+            # The next statement is no part of the brackets.
+            if each > first and re.match(rf"\s{{0,{len(_indent(lines[first - 1]))}}}[\w@]", lines[each - 1]):
+                break
+            yield from ((each, *variant) for variant in closings(lines[each - 1], closer))
     for each in {above, number, min(error.end_lineno or number, len(lines)) or number}:
         yield from ((each, *variant) for variant in one_mark_changed(lines[each - 1]))
+        for opener, closer in CLOSERS.items() if not unclosed else ():
+            if lines[each - 1].count(opener) > lines[each - 1].count(closer):
+                yield from ((each, *variant) for variant in closings(lines[each - 1], closer))
 
 
 def closings(line: str, closer: str) -> Iterator[tuple[str, float]]:
     """A lone call is closed at its end, unless an operator or a second bracket leaves room for doubt."""
     for end in _ends(line):
         rest = line[end:].split("#")[0].strip()
-        if rest[:1] in ("(", "[") or (rest[:1] == "." and line[end - 1] not in ")]"):
+        if rest[:1] in ("(", "[") or (rest[:1] == "." and line[end - 1] not in "()]"):
             continue
         is_plain_argument = rest[:1] == "," and sum(map(line[:end].count, CLOSERS)) == 1
         yield (
@@ -90,36 +95,48 @@ def closings(line: str, closer: str) -> Iterator[tuple[str, float]]:
         )
 
 
+def _quotings(line: str) -> Iterator[tuple[str, float]]:
+    """A quote that makes a string of one name is likelier than one that takes in more."""
+    for quote in (each for each in "\"'" if line.count(each) % 2):
+        for found in re.finditer(r"""(?<=[^\s(\[{'"])(?=\s*(?:[,)\]}:]|$))|(?<=[(\[{=\s])(?=[^\s'"])""", line):
+            new, at = _inserted(line, found.start(), quote), found.start()
+            strings = (
+                each[0]
+                for each in re.finditer(rf"{quote}[^{quote}]*{quote}", new)
+                if at in (each.start(), each.end() - 1)
+            )
+            yield new, SURE if re.fullmatch(r".[\w./-]+.", next(strings, "")) else LIKELY
+
+
 def one_mark_changed(line: str) -> Iterator[tuple[str, float]]:
+    yield from _quotings(line)
     for end in _ends(line):
         yield from ((_inserted(line, end, mark), LIKELY) for mark in ",:")
-    for found in re.finditer(r"""[^\s(\[{'"](?=\s*(?:[,)\]}:]|$))""", line):
-        for quote in (each for each in "\"'" if line.count(each) % 2):
-            yield _inserted(line, found.end(), quote), LIKELY
-    for found in re.finditer(r"""(?<=[(\[{=\s])[^\s'"]""", line):
-        for quote in (each for each in "\"'" if line.count(each) % 2):
-            yield _inserted(line, found.start(), quote), POSSIBLE
+    for found in re.finditer(r"""(?<=\w)['")]""", line) if line.count(")") > line.count("(") else ():
+        yield _inserted(line, found.start(), "("), SURE
     for found in TOKEN.finditer(line):
+        before, after = line[: found.start()], line[found.end() :]
         if found[0] in (")", "]", "}", '"', "'"):
-            others = ["", *")]}"] if found[0] in ")]}" else ["'", '"']
-            yield from ((line[: found.start()] + mark + line[found.end() :], LIKELY) for mark in others)
-        elif found[0] in (",", ":") and line[found.end() :].lstrip().startswith(found[0]):
-            yield line[: found.start()] + line[found.end() :], SURE
+            yield from ((before + mark + after, LIKELY) for mark in (")]}" if found[0] in ")]}" else "'\""))
+        # After a name, a bracket that closes nothing shows that a call has lost its other one.
+        if found[0] in (")", "]", "}", ",", ":", '"', "'") and not re.search(r"\w$", before):
+            yield before + after, SURE if before.endswith(found[0]) else LIKELY
     for old, new in (*RESPELT, *RESPELT_TOO):
         if new != "==" or re.match(r"\s*(if|elif|while|assert|return)\b", line):
             yield re.sub(old, new, line, count=new == "=="), SURE
 
 
 def _indentations(lines: list[str], number: int, above: int) -> Iterator[Variant]:
-    def indent(line: str) -> str:
-        return line[: len(line) - len(line.lstrip())]
-
-    nearby = {indent(line) for line in lines[max(number - 30, 0) : number + 5] if line.strip()}
+    """Indentation is meaning, so only a line that is off by one space is sure."""
+    nearby = {_indent(line) for line in lines[max(number - 30, 0) : number + 5] if line.strip()}
     for each in (above, number):
-        written = len(indent(lines[each - 1]).expandtabs(4))
-        for new in nearby | {indent(lines[above - 1]) + "    "}:
-            is_near = abs(len(new.expandtabs(4)) - written) < 2
-            yield each, new + lines[each - 1].lstrip(), SURE if is_near else LIKELY if each == number else POSSIBLE
+        written = len(_indent(lines[each - 1]).expandtabs(4))
+        for new in nearby | {_indent(lines[above - 1]) + "    "}:
+            yield each, new + lines[each - 1].lstrip(), SURE if abs(len(new.expandtabs(4)) - written) < 2 else POSSIBLE
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
 
 
 def _ends(line: str) -> list[int]:

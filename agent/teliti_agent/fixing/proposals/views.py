@@ -78,7 +78,7 @@ def public_twin(site: Site, name: str) -> Iterator[Repair]:
 
 @mends("kanban-field", r"record\.(\w+)")
 def field_of_a_card(site: Site, name: str) -> Iterator[Repair]:
-    for templates in (each for node in site.elements[:1] for each in node.iterancestors("templates")):
+    for templates in (each for node in site.elements[-1:] for each in node.iterancestors("templates")):
         if tag := site.markup.find(templates):
             line = f'<field name="{name}"/>\n{site.text.indent(tag.start)}'
             yield repair(f"Load {name} for the card", CERTAIN, site.text.edit(tag.start, tag.start, line))
