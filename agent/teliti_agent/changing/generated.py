@@ -1,0 +1,127 @@
+"""Keep what describes one of Teliti's own modules true of it: its spec, its README and its generated tests."""
+
+import ast
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from teliti_agent.changing.changes import Change
+from teliti_agent.changing.editing.code import Code
+from teliti_agent.changing.outline import Outline
+from teliti_agent.coding.form import Form
+from teliti_agent.coding.render import render
+from teliti_agent.coding.render.module import dependencies
+from teliti_agent.coding.spec import SPEC_FILE, ModuleSpec, load_spec
+from teliti_agent.history.files import put
+from teliti_verifiers.environment.system import require
+from teliti_verifiers.index import Index
+
+_FLAGS = {
+    "required": ("required", True),
+    "optional": ("required", False),
+    "unique": ("unique", True),
+    "repeatable": ("unique", False),
+}
+
+
+def update(changes: Sequence[Change], old: Outline, new: Outline) -> tuple[list[str], list[str]]:
+    """Returns the files that it wrote, and what the spec has no way to say."""
+    if not (old.folder / SPEC_FILE).is_file():
+        return [], []
+    index = Index()
+    before = after = load_spec(old.folder / SPEC_FILE)
+    unsaid = []
+    for change in changes:
+        try:
+            after = _changed(after, change, index)
+        except (LookupError, ValidationError):
+            unsaid.append(change.summary())
+    written = {SPEC_FILE: after.dump().encode()} if after != before else {}
+    with tempfile.TemporaryDirectory() as scratch:
+        base, theirs = (
+            _rendered(spec, outline, index, Path(scratch, name))
+            for name, spec, outline in (("base", before, old), ("theirs", after, new))
+        )
+        for file in (file for file in base.keys() & theirs.keys() if (new.folder / file).is_file()):
+            # Where the developer's edits clash with these, theirs stay, and the tests then say whether they hold.
+            command = [require("git", "git"), "merge-file", "--stdout", new.folder / file, base[file], theirs[file]]
+            merged = subprocess.run(command, capture_output=True, cwd=scratch, env={"GIT_CONFIG_NOSYSTEM": "1"})
+            if merged.returncode:
+                unsaid.append(file)
+            elif merged.stdout != (new.folder / file).read_bytes():
+                written[file] = merged.stdout
+    for file, content in written.items():
+        put(new.folder, file, content)
+    return list(written), unsaid
+
+
+def _changed(spec: ModuleSpec, change: Change, index: Index) -> ModuleSpec:
+    """Raises `LookupError` or `ValidationError` for a change that a spec cannot hold."""
+    content = spec.model_dump()
+    model = {model["name"]: model for model in content["models"]}[change.model]
+    model["fields"] = [*model["fields"], *([change.new.model_dump()] if change.new and change.kind == "add" else [])]
+    fields = {field["name"]: field for field in model["fields"]}
+    field = fields[change.field]
+    if change.kind in _FLAGS:
+        field.update([_FLAGS[change.kind]])
+    elif change.kind in ("label", "default"):
+        field[change.kind] = change.text or change.default
+    elif change.choice:
+        choices = {each["key"]: each for each in field["choices"]} | {change.choice.key: change.choice.model_dump()}
+        field["choices"] = listed = list(choices.values())
+        if anchor := change.place.after or change.place.before:
+            listed.insert(list(choices).index(anchor) + bool(change.place.after), listed.pop())
+    elif change.view in ("list", "search") and change.kind != "move" and (model["extends"] or change.kind == "show"):
+        field[f"in_{change.view}"] = model["extends"] and change.kind == "show"
+    elif change.view == "form" and change.kind != "hide":
+        _place(spec, change, model, index)
+    elif change.kind != "add":
+        raise LookupError(change.kind)
+    return ModuleSpec.model_validate(content)
+
+
+def _place(spec: ModuleSpec, change: Change, model: dict[str, Any], index: Index) -> None:
+    """A spec has the fields of one place in their order, so a field beside another shares its place."""
+    place, fields = change.place, {field["name"]: field for field in model["fields"]}
+    field, anchor = fields[change.field], fields.get(place.after or place.before or "")
+    unplaced = not place.model_dump(exclude_none=True)
+    if anchor or (unplaced and model["extends"] and len(fields) > 1):
+        anchor = anchor or next(each for each in fields.values() if each is not field)
+        field["place"] = anchor["place"]
+        if not unplaced:
+            model["fields"].remove(field)
+            model["fields"].insert(model["fields"].index(anchor) + bool(place.after), field)
+    elif model["extends"]:
+        form = Form(index.scope(dependencies(spec, index)), model["name"], model["document"])
+        field["place"] = place.model_dump() | {"xpath": form.locate(place)}
+    else:
+        field["place"] = {"new_tab": place.tab or place.new_tab, "new_section": place.section or place.new_section}
+
+
+def _rendered(spec: ModuleSpec, outline: Outline, index: Index, folder: Path) -> dict[str, Path]:
+    """A new model's generated tests expect every field in its list and search view. They get those that are there."""
+    files = [file for file in render(spec, index, folder) if file == "README.rst" or file.startswith("tests/")]
+    for model in (model for model in spec.models if model.name in outline.models):
+        code = Code(folder, f"tests/test_{model.table}.py")
+        content = code.content
+        for test in reversed([node for node in ast.walk(code.tree) if isinstance(node, ast.FunctionDef)]):
+            if test.name in ("test_list_view", "test_search_view"):
+                screens = outline.screens(model.name, "list" if "list" in test.name else "search")
+                for node in (node for node in ast.walk(test) if isinstance(node, ast.Set)):
+                    names = [n for n in map(ast.literal_eval, node.elts) if any(each.showing(n) for each in screens)]
+                    start, end = code.span(node)
+                    gap = re.search(rb",\s+", content[start:end])
+                    listed = (gap[0].decode() if gap else ", ").join(map(code.literal, names))
+                    first, last = code.span(node.elts[0])[0], code.span(node.elts[-1])[1]
+                    content = (
+                        content[:first] + listed.encode() + content[last:]
+                        if names
+                        else content[:start] + b"set()" + content[end:]
+                    )
+        (folder / code.file).write_bytes(content)
+    return {file: folder / file for file in files}

@@ -1,0 +1,42 @@
+"""What a change means for the user's own records and files, where no trial on made-up ones can show it."""
+
+from collections.abc import Iterator, Sequence
+
+from teliti_agent.changing.changes import Change
+from teliti_agent.changing.outline import Outline
+from teliti_agent.changing.readback import STAGE
+from teliti_agent.judge import Judge
+from teliti_verifiers import Finding
+from teliti_verifiers.index.addon import MANIFEST
+
+
+def notices(changes: Sequence[Change], old: Outline, unsaid: Sequence[str], judge: Judge) -> list[Finding]:
+    said = [notice for change in changes for notice in _of_change(change, old)]
+    for each in unsaid:
+        english = f"teliti-spec.json and what is generated from it do not follow this: {each}."
+        said.append(("not-in-spec", english, f"teliti-spec.json dan berkas turunannya tidak memuat ini: {each}."))
+    return [Finding(STAGE, rule, "warning", MANIFEST, 1, judge.say(*texts)) for rule, *texts in said]
+
+
+def _of_change(change: Change, old: Outline) -> Iterator[tuple[str, str, str]]:
+    name = change.field
+    if change.kind == "required" or (
+        change.kind == "add" and change.new and change.new.required and change.new.default is None
+    ):
+        yield (
+            "old-records",
+            f"Unless {name} has a default, an old record without it cannot be saved on the form until it is filled in.",
+            f"Bila {name} tidak punya default, data lama yang masih kosong baru bisa disimpan di form setelah diisi.",
+        )
+    if change.kind == "unique":
+        yield (
+            "old-records",
+            f"If two of your records share a {name}, Odoo leaves the constraint out until they are corrected.",
+            f"Bila ada data lama dengan {name} yang sama, Odoo tidak memasang aturan unik ini sampai data itu diperbaiki.",
+        )
+    if change.kind in ("label", "help", "relabel") and any(old.folder.glob("i18n/*.po")):
+        yield (
+            "old-translations",
+            f"The files in i18n/ were left alone, so other languages may still show the old text of {name}.",
+            f"Berkas di i18n/ tidak diubah, jadi bahasa lain mungkin masih menampilkan teks lama {name}.",
+        )
