@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from time import perf_counter
 
@@ -26,25 +26,23 @@ from teliti_verifiers.module import search_path
 from teliti_verifiers.runtime import upgrade
 
 
+@dataclass(frozen=True)
+class Setup:
+    addons_paths: Sequence[Path] = ()
+    options: Options = field(default_factory=Options)
+    on_changes: Callable[[Sequence[Change]], None] = lambda changes: None
+    on_stage: OnStage = lambda name, stage: None
+
+
 class ChangeJob:
     """Works on the workshop's copy. The version before is laid out under `scratch`."""
 
     def __init__(
-        self,
-        request: str,
-        judge: Judge,
-        *,
-        workshop: Workshop,
-        log: Sequence[Checkpoint],
-        scratch: Path,
-        addons_paths: Sequence[Path],
-        options: Options,
-        on_changes: Callable[[Sequence[Change]], None],
-        on_stage: OnStage,
+        self, request: str, judge: Judge, workshop: Workshop, log: Sequence[Checkpoint], scratch: Path, setup: Setup
     ) -> None:
-        self._request, self._judge, self._workshop, self._options = request, judge, workshop, options
-        self._on_changes, self._on_stage = on_changes, on_stage
-        self._index = Index(search_path(workshop.beside / workshop.folder.name, addons_paths))
+        self._request, self._judge, self._workshop, self._options = request, judge, workshop, setup.options
+        self._on_changes, self._on_stage = setup.on_changes, setup.on_stage
+        self._index = Index(search_path(workshop.beside / workshop.folder.name, setup.addons_paths))
         self._old = scratch / workshop.folder.name
         lay_out(workshop.original, self._old, like=workshop.folder)
         self._past = Past(list(_earlier_fields(log)), workshop.view)
@@ -144,8 +142,8 @@ class ChangeJob:
             self.errors_before, self.report = errors, None
             raise Refusal(
                 self._judge.say(
-                    f"{before.name} fails even without this change, so I changed nothing. Run `teliti fix` on it first.",
-                    f"{before.name} sudah gagal sebelum perubahan ini, jadi tidak saya ubah. Jalankan `teliti fix` dulu.",
+                    f"{before.name} fails as it is, so I changed nothing. Run `teliti fix` on it first.",
+                    f"{before.name} sudah gagal dari awal, jadi tidak saya ubah. Jalankan `teliti fix` dulu.",
                 )
             )
 

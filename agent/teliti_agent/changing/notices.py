@@ -32,7 +32,7 @@ def _of_change(change: Change, old: Outline) -> Iterator[tuple[str, str, str]]:
         yield (
             "old-records",
             f"If two of your records share a {name}, Odoo leaves the constraint out until they are corrected.",
-            f"Bila ada data lama dengan {name} yang sama, Odoo tidak memasang aturan unik ini sampai data itu diperbaiki.",
+            f"Bila ada data lama dengan {name} yang sama, Odoo baru memasang aturan ini setelah data itu diperbaiki.",
         )
     if change.kind in ("label", "help", "relabel") and any(old.folder.glob("i18n/*.po")):
         yield (

@@ -1,4 +1,4 @@
-"""From a request to changes. Each is applied as it is read, so that a later clause can name what an earlier one made."""
+"""From a request to changes. Each is applied as it is read, so that a later clause can name what it made."""
 
 import re
 from collections.abc import Iterator, Sequence

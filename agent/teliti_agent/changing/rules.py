@@ -33,7 +33,7 @@ def leave_usable(changes: Sequence[Change], outline: Outline, judge: Judge) -> N
         if matters and field.required and is_out_of_reach and not is_filled:
             raise Refusal(
                 judge.say(
-                    f"“{field.label}” would be required, yet nobody could fill it in on the form. Give it a default too.",
+                    f"“{field.label}” would be required, yet nobody could fill it in on the form. Give it a default.",
                     f"“{field.label}” akan wajib, padahal tidak bisa diisi di form. Beri juga nilai defaultnya.",
                 )
             )
@@ -77,9 +77,11 @@ def _obstacle(change: Change, outline: Outline) -> tuple[str, str] | None:
         return "has no unique constraint of its own", "tidak punya constraint unik sendiri"
     if change.choice and (field.selection is None or field.args.get("related")):
         return "has no list of choices of its own", "tidak punya daftar pilihan sendiri"
-    if change.choice and plain(change.choice.label) in map(plain, (field.selection or {}).values()):
-        if kind == "choice" or (field.selection or {}).get(change.choice.key) == change.choice.label:
-            return f"has the choice “{change.choice.label}” already", f"sudah punya pilihan “{change.choice.label}”"
+    if choice := change.choice:
+        # A choice may be given its own label in other capitals, but never that of another.
+        others = [text for key, text in (field.selection or {}).items() if key != choice.key or text == choice.label]
+        if plain(choice.label) in map(plain, others):
+            return f"has the choice “{choice.label}” already", f"sudah punya pilihan “{choice.label}”"
     if change.view == "search" and kind == "show" and not field.searchable:
         return (
             "is computed and not stored, so it cannot be searched",

@@ -87,9 +87,9 @@ def _as_default(words: str, change: Change, outline: Outline, judge: Judge) -> C
             spec = {"name": "field", "label": "Field", "type": TYPES[field.type], "comodel": field.comodel or None}
             default = _default(FieldSpec.model_validate(spec), words)
             is_worded = field.type in ("boolean", "many2one") or default in ("today", "now")
-            if FieldSpec.model_validate({**spec, "default": default}).default is not None and default is not None:
-                if not is_worded or is_plain_value(words):
-                    return default
+            FieldSpec.model_validate({**spec, "default": default})
+            if default is not None and (not is_worded or is_plain_value(words)):
+                return default
     raise Refusal(
         judge.say(
             f"I cannot read “{words}” as a default of “{field.label}”, which is of type {field.type}.",

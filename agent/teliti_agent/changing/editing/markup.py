@@ -33,7 +33,8 @@ class Markup(MarkupSource):
             return f"<{head}{' ' * (len(re.findall(rb'[^ ] />', self.content)) * 2 > self.content.count(b'/>'))}/>"
         inner = indent + self._step
         children = "".join(f"\n{inner}{self.write(child, inner)}" for child in node)
-        return f"<{head}>{children + chr(10) + indent if children else self._encodable(escape(node.text or ''))}</{node.tag!s}>"
+        content = f"{children}\n{indent}" if children else self._encodable(escape(node.text or ""))
+        return f"<{head}>{content}</{node.tag!s}>"
 
     def insert(self, tag: Tag, position: str, nodes: Sequence[Element | str]) -> list[Edit]:
         """Before, after or inside a tag. A string is markup that is moved here, without its indentation."""
