@@ -4,6 +4,8 @@ import ast
 import csv
 import json
 import os
+import random
+import re
 import tempfile
 import time
 from collections import Counter
@@ -72,13 +74,20 @@ def _shown(root: etree._Element) -> Iterator[tuple[str, ...]]:
                 yield node.tag, record.get("id", ""), node.get("name", "")
 
 
+def words(files: Texts) -> Counter[str]:
+    """A repair that took one name for another has lost one of these."""
+    return Counter(word for text in files.values() for word in re.findall(r"\w+", text))
+
+
 @click.command()
 @click.argument("cases", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--model", default="compact", show_default=True, help="Or `none`, for code alone.")
 @click.option("--static", is_flag=True, help="Take the static stages' word for a PASS. For quick trials only.")
 @click.option("--quiet", is_flag=True, help="Print only the totals, so that fresh cases stay fresh.")
 @click.option("--only", default="", help="Just the cases whose id has this text.")
-def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str) -> None:
+@click.option("--sample", type=click.IntRange(1), help="Just this many cases, drawn by --seed.")
+@click.option("--seed", default=0, show_default=True)
+def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str, sample: int | None, seed: int) -> None:
     """Repair the faulty modules of a file such as fixtures/cases/faults-fresh.json, each with an empty memory."""
     corpus = json.loads(cases.read_text(encoding="utf-8"))
     opened = None if model == "none" else open_model(model)
@@ -93,7 +102,8 @@ def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str) -> Non
     setup = Setup(open_model=(lambda _: opened) if opened else None, verify=verify_once)
     counts: Counter[str] = Counter()
     started = time.monotonic()
-    for case in (each for each in corpus["cases"] if each["expect"] == "FAIL" and only in each["id"]):
+    chosen = [each for each in corpus["cases"] if each["expect"] == "FAIL" and only in each["id"]]
+    for case in random.Random(seed).sample(chosen, min(sample, len(chosen))) if sample else chosen:
         base = corpus["bases"][case["base"]]
         with tempfile.TemporaryDirectory(prefix="teliti-") as scratch:
             os.environ["TELITI_DATA"] = f"{scratch}/data"
@@ -118,6 +128,7 @@ def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str) -> Non
             result = "PASS WITH A LOSS" if lost or tests else "repaired"
         counts[result] += 1
         counts["  of them byte for byte as the base"] += result == "repaired" and after == base
+        counts["  of them with every word of the base"] += result == "repaired" and words(base) <= words(after)
         counts["  of them with the model"] += result == "repaired" and any(
             each["by"] == "model" for each in outcome.repairs
         )

@@ -29,8 +29,13 @@ MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
 @click.option(
     "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
 )
+@click.option(
+    "--partial", is_flag=True, help="Write a port even if a part of it would have no effect, and name that part."
+)
 @click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
-def fix(module: Path, as_json: bool, model: str | None, addons: tuple[str, ...], no_sandbox: bool) -> int:
+def fix(
+    module: Path, as_json: bool, model: str | None, addons: tuple[str, ...], partial: bool, no_sandbox: bool
+) -> int:
     """Repair MODULE in place, or bring it from Odoo 16 or 17 to 19. Unless it then passes, it is left as it was."""
     progress, person = report.terminal(stderr=True), asking.Terminal()
 
@@ -47,6 +52,7 @@ def fix(module: Path, as_json: bool, model: str | None, addons: tuple[str, ...],
             model=model,
             addons_paths=tuple(Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()),
             sandbox=not no_sandbox,
+            partial=partial,
             ask=person.ask if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody,
             clock=person.clock,
             say=say,
@@ -73,6 +79,8 @@ def _show(outcome: Outcome, module: Path) -> None:
         report.terminal().print(Text(report.printable(text), style))
 
     if outcome.verdict == "DECLINED":
+        for finding in outcome.left:
+            write(f"{finding.file}:{finding.line}: [{finding.rule}] {finding.message} {finding.hint}")
         write(f"DECLINED {outcome.reason}", "yellow")
         return
     report.show_findings(outcome.report.findings, str(module))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from teliti_agent.fixing import guard, prompts, remembered, rewriting
 from teliti_agent.fixing.bench import Bench
 from teliti_agent.fixing.proposals import propose
-from teliti_agent.fixing.repair import CERTAIN, LIKELY, SURE, Draft, Repair, applied
+from teliti_agent.fixing.repair import CERTAIN, LIKELY, MARGIN, SURE, Draft, Repair, applied
 from teliti_agent.fixing.site import Site
 from teliti_agent.fixing.trial import cause, objection
 from teliti_agent.judge import Judge
@@ -15,8 +15,6 @@ from teliti_agent.questions import NeedsAnswer, Question
 from teliti_agent.rules import Refusal
 from teliti_verifiers import Finding
 
-MARGIN = 0.12
-"""A candidate that works too, and is this near to the best in odds, makes the choice the user's."""
 AGREED = 0.5
 MAX_CANDIDATES = 5
 NONE = "none of these"
@@ -45,9 +43,10 @@ class Chooser:
         doubtful = []
         for finding in sorted(findings, key=lambda finding: (cause(finding), finding.file) in self._stuck):
             site = Site(self._bench.subject, finding)
-            for choice in self._working(site, remembered.recall(site, self._lessons)):
+            proposed = self._proposed(site)
+            for choice in self._working(site, remembered.recall(site, self._lessons, proposed)):
                 return replace(choice, by="memory")
-            if (working := self._candidates(site)) and _stands_out(working, SURE):
+            if (working := self._working(site, proposed)) and _stands_out(working, SURE):
                 return self._settle(working[0])
             self._stuck.add((cause(finding), finding.file))
             doubtful.append((site, working))
@@ -67,15 +66,15 @@ class Chooser:
         return None
 
     def sure(self, finding: Finding) -> Choice | None:
-        working = self._candidates(Site(self._bench.subject, finding))
+        site = Site(self._bench.subject, finding)
+        working = self._working(site, self._proposed(site))
         return working[0] if working and _stands_out(working, SURE) else None
 
-    def _candidates(self, site: Site) -> list[Choice]:
+    def _proposed(self, site: Site) -> list[Repair]:
         def weighed(repair: Repair) -> Repair:
             return replace(repair, odds=CERTAIN) if (cause(site.finding), repair.summary) in self._settled else repair
 
-        repairs = sorted(map(weighed, propose(site)), key=lambda repair: -repair.odds)
-        return self._working(site, repairs)
+        return sorted(map(weighed, propose(site)), key=lambda repair: -repair.odds)
 
     def _working(self, site: Site, repairs: Iterable[Repair]) -> list[Choice]:
         """Try each on the copy, and roll it back. Once one is sure, only its rivals are worth the time."""

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from teliti_agent.fixing.idioms import constraint_triples, searched_fields
 from teliti_agent.history import Files
 from teliti_verifiers.index.classes import last_name
 
@@ -20,6 +21,7 @@ TRUE = ("1", "True", "true")
 FEATURE_TAGS = ("record", "field", "button", "filter", "page", "xpath", "menuitem", "template", "function", "chatter")
 # What an old name became is the same feature.
 SUCCESSORS = {"name_get": "_compute_display_name", "act_window": "record", "report": "record"}
+NOT_FEATURES = ("Environment", "append", "returns", "name_get")
 _LEAF = re.compile(r"""['"][\w.]+['"]\s*,\s*['"](?:[=!<>]+|(?:not )?(?:in|=?i?like|any)|\w+_of)['"]""")
 
 
@@ -46,17 +48,22 @@ def take(name: str, files: Files) -> tuple[Count, Count] | None:
 
 
 def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
-    for node in ast.walk(tree):
+    for node in _nodes(tree):
         match node:
             case ast.ClassDef(name=owner):
                 for member in node.body:
-                    if isinstance(member, ast.FunctionDef):
+                    if searched := searched_fields(member):
+                        yield from (f"the search by {each}" for each in searched)
+                    elif isinstance(member, ast.FunctionDef):
                         yield f"the method {SUCCESSORS.get(member.name, member.name)}"
                     elif isinstance(member, ast.Assign) and (name := last_name(member.targets[0])):
                         # A stray comma makes a tuple of a field.
                         value = (getattr(member.value, "elts", None) or [member.value])[0]
                         if isinstance(value, ast.Call):
                             yield f"{name.lstrip('_')} of {owner}"
+                        elif name == "_sql_constraints" and (triples := constraint_triples(member.value)):
+                            for key, sql, _ in triples:
+                                yield from (f"{key.value} of {owner}", f"the constraint {ast.unparse(sql)}", "a call")
                         elif name in ("_order", "_rec_name", "_inherits", "_sql_constraints"):
                             yield f"{name} of {owner}"
                         elif name == "_inherit":
@@ -67,7 +74,7 @@ def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
                 yield "a required field"
             case ast.keyword(arg="compute" | "related" | "groups" | "domain" | "default" | "tracking" | "inverse"):
                 yield f"a field's {node.arg}="
-            case ast.Call(func=function) if last_name(function) not in ("Environment", "append"):
+            case ast.Call(func=function) if last_name(function) not in NOT_FEATURES:
                 yield "a call"
                 if last_name(function) in ("constrains", "depends", "onchange", "ondelete", "route") and node.args:
                     yield f"@{last_name(function)}"
@@ -84,7 +91,16 @@ def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
                 }
             case ast.Constant(value=str(text)) if file == "__manifest__.py" and posixpath.normpath(text) in files:
                 yield f"the data file {text}"
-    yield from ["a condition of a domain"] * len(_LEAF.findall(ast.unparse(tree)))
+    gone = sum(len(_LEAF.findall(ast.unparse(each))) for each in ast.walk(tree) if searched_fields(each))
+    yield from ["a condition of a domain"] * (len(_LEAF.findall(ast.unparse(tree))) - gone)
+
+
+def _nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """Without the insides of what Odoo 19 says in another way: the `states` of a field, and a plain `_name_search`."""
+    if not searched_fields(node) and not (isinstance(node, ast.keyword) and node.arg == "states"):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from _nodes(child)
 
 
 def _python_evasions(tree: ast.Module) -> Iterator[str]:

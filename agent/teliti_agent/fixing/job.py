@@ -11,7 +11,7 @@ from teliti_agent.controller import Budget
 from teliti_agent.fixing import guard, remembered
 from teliti_agent.fixing.bench import Bench
 from teliti_agent.fixing.choosing import Choice, Chooser
-from teliti_agent.fixing.proposals.porting import silent_changes
+from teliti_agent.fixing.proposals.silent import silent_changes
 from teliti_agent.fixing.repair import applied
 from teliti_agent.fixing.trial import cause, errors
 from teliti_agent.history import Delivery
@@ -84,7 +84,7 @@ class FixJob:
     def _call(self, choice: Choice) -> Call:
         site, files = choice.site, self._bench.files
         notes = {"by": choice.by, "rule": site.finding.rule, "message": site.finding.message}
-        lesson = remembered.as_lesson(site, choice.repair, files, applied(files, choice.edits))
+        lesson = remembered.as_lesson(site, choice.repair, choice.by, files, applied(files, choice.edits))
         summary = f"{site.file}:{site.line}: {choice.repair.summary}"
         return Call("edit", {"summary": summary, "edits": choice.edits, "notes": notes | {"lesson": lesson}})
 
@@ -94,14 +94,14 @@ class FixJob:
 
     def apply_safe_fixes(self) -> str:
         """Apply the verifier's fixes, which keep the meaning."""
-        had_errors = bool(errors(self._bench.report))
+        had_errors, series = bool(errors(self._bench.report)), self._bench.subject.other_series
         rules = ", ".join(self._bench.apply_safe_fixes())
         if errors(self._bench.report) and not had_errors:
             self._workshop.roll_back()
             self._bench.look()
             self._say("back", f"Safe fixes for {rules}: they cause an error")
         elif self._bench.files != self._workshop.saved():
-            self._keep(f"Safe fixes: {rules}", {"by": "verifier"})
+            self._keep(f"Safe fixes: {rules}", {"by": "verifier", "series": series})
         return rules
 
     def edit(self, summary: str, edits: list[Edit], notes: dict[str, Any]) -> None:
@@ -125,6 +125,13 @@ class FixJob:
 
     def tokens(self) -> int:
         return self._judge.tokens
+
+    def not_ported(self) -> list[Finding]:
+        """What worked on the module's own series, and would now be passed over in silence."""
+        if not any(step.notes.get("series") for step in self._workshop.steps):
+            return []
+        findings = self._bench.report.findings
+        return [each for each in findings if each.rule == "method-obsolete" or each.message.startswith("states=")]
 
     def deliver(self) -> Delivery:
         """Write what has passed into the module, and remember how it was repaired."""

@@ -71,8 +71,17 @@ def shortlist(written: str, names: Iterable[str]) -> list[str]:
 
 
 def respellings(site: Site, written: str, odds: dict[str, float]) -> list[Repair]:
+    odds = {
+        name: POSSIBLE if LIKELY <= each < SURE and _both_in_use(site, written, name) else each
+        for name, each in odds.items()
+    }
     best = sorted(odds, key=lambda name: (-odds[name], name))[:MAX_CANDIDATES]
     return [respelling(site, written, name, odds[name]) for name in best if odds[name] >= POSSIBLE * 0.7]
+
+
+def _both_in_use(site: Site, *names: str) -> bool:
+    """A slip is made once. Two names that the module keeps using are two things, one of which has been lost."""
+    return all(site.subject.mentions[name.rpartition(".")[2]] > 1 for name in names)
 
 
 def nearest(site: Site, written: str, names: Iterable[str], filler: Collection[str] = ()) -> list[Repair]:

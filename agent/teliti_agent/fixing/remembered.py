@@ -1,10 +1,10 @@
 """A repair that passed, kept as the lines that it replaced, so that it fits the same fault in any module."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from teliti_agent.fixing.repair import CERTAIN, Repair, repair
+from teliti_agent.fixing.repair import CERTAIN, MARGIN, SURE, Repair, repair
 from teliti_agent.fixing.site import Site
 from teliti_agent.fixing.trial import cause
 from teliti_agent.history import Files
@@ -20,7 +20,7 @@ def cue(site: Site) -> list[str]:
     return [*cause(site.finding), site.text.line(site.line).strip()[:500]]
 
 
-def as_lesson(site: Site, chosen: Repair, old: Files, new: Files) -> dict[str, Any] | None:
+def as_lesson(site: Site, chosen: Repair, by: str, old: Files, new: Files) -> dict[str, Any] | None:
     """Each hunk names its file, with the empty string for the finding's own."""
     hunks = [
         {"file": "" if name == site.file else name, "old": before, "new": after}
@@ -29,7 +29,10 @@ def as_lesson(site: Site, chosen: Repair, old: Files, new: Files) -> dict[str, A
     ]
     if sum(len(hunk["old"]) + len(hunk["new"]) for hunk in hunks) > MAX_LINES:
         return None
-    return {"cue": cue(site), "answer": {"summary": chosen.summary, "hunks": hunks}}
+    # Where a line belongs depends on the lines around it, of which the cue says nothing.
+    if all([each.strip() for each in hunk["old"]] == [each.strip() for each in hunk["new"]] for hunk in hunks):
+        return None
+    return {"cue": cue(site), "answer": {"summary": chosen.summary, "by": by, "hunks": hunks}}
 
 
 def _hunks(old: str, new: str) -> Iterator[tuple[list[str], list[str]]]:
@@ -42,8 +45,16 @@ def _hunks(old: str, new: str) -> Iterator[tuple[list[str], list[str]]]:
             yield before[start:end], after[first:last]
 
 
-def recall(site: Site, lessons: Lessons) -> list[Repair]:
+def recall(site: Site, lessons: Lessons, proposed: Sequence[Repair]) -> list[Repair]:
+    """The same line can have another fault behind it. So a lesson yields where the module now speaks for another
+    repair, and one that code drew from the module holds only while the module still speaks for it."""
     if not (lesson := lessons.recall("repair", cue(site))):
+        return []
+    odds = {each.summary: each.odds for each in reversed(proposed)}
+    own = odds.pop(lesson.answer["summary"], 0)
+    if lesson.answer.get("by") == "code" and own < SURE:
+        return []
+    if any(each >= SURE and each > own + MARGIN * (lesson.answer.get("by") == "you") for each in odds.values()):
         return []
     places = ((site.subject.sources.text(hunk["file"] or site.file), hunk) for hunk in lesson.answer["hunks"])
     parts = [_replace(source, hunk["old"], hunk["new"], 0 if hunk["file"] else site.line) for source, hunk in places]

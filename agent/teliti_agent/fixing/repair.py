@@ -17,6 +17,8 @@ LIKELY = 0.7
 """Taken if no rival works too, and the model picks it."""
 POSSIBLE = 0.4
 """Only the user can choose it."""
+MARGIN = 0.12
+"""A candidate that works too, and is this near to the best in odds, makes the choice the user's."""
 
 Draft = Sequence[Edit]
 

@@ -31,6 +31,8 @@ class Setup:
     """None to do without a model."""
     addons_paths: tuple[Path, ...] = ()
     sandbox: bool = True
+    partial: bool = False
+    """Write a port that passes, even if some of the module has no effect on Odoo 19."""
     verify: Callable[..., Report] = verify
     """What a PASS rests on."""
     ask: Ask = nobody
@@ -50,7 +52,7 @@ class Outcome:
     repairs: Sequence[dict[str, str]]
     rolled_back: Sequence[str]
     left: Sequence[Finding]
-    """The errors that the repairs left on the copy."""
+    """The errors that the repairs left on the copy or, if there are none, what could not be ported."""
     questions: Sequence[Question]
     model: str | None
     tokens: int
@@ -94,14 +96,25 @@ def fix_module(module: Path, setup: Setup) -> Outcome:
         job = FixJob(bench, judge, Lessons(), can_ask=setup.ask is not nobody, say=setup.say)
         result = Controller(job, setup.save, BUDGET, setup.clock).run()
         repairs = [{"summary": step.summary, "by": step.notes["by"]} for step in workshop.steps]
-        left, written = errors(bench.report), []
+        left, written = errors(bench.report) or job.not_ported(), []
         verdict: Literal["PASS", "FAIL", "DECLINED"] = "PASS"
-        if result.state == "passed":
+        if result.state == "passed" and left and not setup.partial:
+            verdict = "DECLINED"
+            reason = (
+                "On Odoo 19 the module would pass, but this part of it would do nothing. It is left as it was. "
+                "With --partial, the rest is written."
+            )
+        elif result.state == "passed":
             try:
                 delivery = job.deliver()
                 written, edited = delivery.written, ", ".join(delivery.edited_meanwhile)
                 reason = f"You edited {edited} meanwhile, and the PASS is for what was there before." * bool(edited)
                 reason = reason or "There was nothing to repair." * (not written)
+                reason = (
+                    f"{reason} Not ported: {', '.join(f'{each.file}:{each.line}' for each in left)}.".strip()
+                    if left
+                    else reason
+                )
             except Refusal as refusal:
                 verdict, reason = "DECLINED", str(refusal)
         else:
@@ -111,10 +124,8 @@ def fix_module(module: Path, setup: Setup) -> Outcome:
         if verdict != "PASS" and workshop.steps:
             bench.write(workshop.original)
             if bench.report.verdict is Verdict.PASS and bench.prove().verdict is Verdict.PASS and verdict == "FAIL":
-                verdict, reason = (
-                    "PASS",
-                    "It passes as it is, and would not with its warnings mended. It is left as it was.",
-                )
+                verdict, repairs, left = "PASS", [], []
+                reason = "It passes as it is, and would not with its warnings mended. It is left as it was."
         name = judge.model.name if judge.model else ""
         doubts = job.chooser.rolled_back, left, job.chooser.questions
         return Outcome(verdict, reason, bench.report, written, repairs, *doubts, name or None, judge.tokens)

@@ -26,6 +26,7 @@ def test_a_module_for_odoo_16_passes_its_own_tests_on_19_and_can_be_taken_back(p
         """<field name="hours" invisible="state == 'draft'"/>""",
         """invisible="hours == 0 or state not in ['open']\"""",
         """<field name="serial" readonly="state not in ['draft']"/>""",
+        """<field name="name" readonly="state not in ['draft']"/>""",
         """<attribute name="readonly">state == 'done'</attribute>""",
         '<field name="photo" widget="image"',
     ):

@@ -75,6 +75,26 @@ def test_a_likely_name_needs_the_models_word(pad, answer, verdict):
     assert ("none" in prompt.options, "<menuitem" in prompt.question) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "option"),
+    [
+        (
+            "    words = ",
+            "    within_limit = fields.Boolean()\n    other = fields.Boolean(related='within_limit')\n…",
+            "limit",
+        ),
+        ("    words = ", "    limit = fields.Boolean()\n…", "limit_id"),
+    ],
+)
+def test_a_field_that_was_lost_is_not_taken_for_another_though_the_model_agrees(pad, old, new, option):
+    pad.edit(PY, old, new).edit(XML, '"words"/>', f'"words" readonly="{option}" required="{option}"/>')
+    before = pad.files()
+    assert (pad.fix(Scripted("within_limit" if option == "limit" else "limit")).verdict, pad.files()) == (
+        "FAIL",
+        before,
+    )
+
+
 def test_the_model_cannot_break_a_tie(pad):
     pad.edit(PY, "    words = ", "    main_topic = fields.Char()\n    side_topic = fields.Char()\n…")
     outcome = pad.edit(XML, '"words"', '"topic"').fix(Scripted("main_topic"))
@@ -97,6 +117,17 @@ def test_a_choice_that_passed_is_not_asked_for_again_until_it_is_forgotten(patie
     assert (two.fix().repairs[0]["by"], f"\n{' ' * 12}{TOPIC}" in two.read(XML)) == ("memory", True)
     assert Lessons().forget_run(History(one.path).runs()[0][0].run) == 1
     assert three.fix().verdict == "FAIL"
+
+
+def test_a_remembered_repair_yields_to_what_the_module_now_says(patient):
+    one, two, three = (patient("note_pad", name).edit(PY, 'depends("topic")', 'depends("subject")') for name in "abc")
+    assert [each.fix().repairs[0]["by"] for each in (one, two)] == ["code", "memory"]
+    assert three.edit(PY, "(note.topic or", "(note.name or").fix().verdict == "PASS"
+    assert 'depends("name")' in three.read(PY)
+
+
+def test_an_indentation_is_not_remembered(pad):
+    assert (pad.edit(PY, "    topic = ", "     topic = ").fix().verdict, Lessons().all()) == ("PASS", [])
 
 
 def test_an_interrupted_run_keeps_the_users_answer(pad):

@@ -108,6 +108,13 @@ def test_line_ends_and_other_scripts_survive(pad):
         pytest.param(PY, COPY, "return (1 + 2 * 3", id="a bracket that may close in two places"),
         pytest.param(PY, '(note.topic or "").upper()', "note.date", id="only one of Odoo's own fields is like it"),
         pytest.param(PY, "Char()", 'Selection([("a", "A"), ("b", "B")], default="draft")', id="which default"),
+        pytest.param(PY, COPY, "return self.env.user.partner_id.title", id="a field that Odoo no longer has"),
+        pytest.param(
+            PY,
+            "    topic = ",
+            '    currency_id = fields.Many2one("res.currency", related="company_id.currency_id")\n…',
+            id="the first step of a related field",
+        ),
         pytest.param(CSV, "access_note,note,model_pad_note,base.group_user,1,1,1,1\n", "", id="who may use it"),
         pytest.param(MANIFEST, '"views.xml"', '…, "lost/menus.xml"', id="a data file that is lost"),
     ],

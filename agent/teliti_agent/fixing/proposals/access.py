@@ -28,6 +28,7 @@ def rows_for_a_model(site: Site, name: str) -> Iterator[Repair]:
         for each in mine
         if any(link.comodel == each.name and (model.transient or link.text("ondelete") == "cascade") for link in links)
     ]
+    ruled = {scope.model_ids.get(each.ref("model_id")) for each in site.records if each.model == "ir.rule"}
     for other in mine:
         rows = [row for row in scope.access(other.name) if row.group and (row.write or not model.transient)]
         # Lines are edited with their document, and a wizard by those who may change what it works on.
@@ -35,7 +36,9 @@ def rows_for_a_model(site: Site, name: str) -> Iterator[Repair]:
         whole = [
             Access(row.id, name, row.group, True, True, True, True) if row.write and is_part else row for row in rows
         ]
-        yield repair(f"Give {name} the groups of {other.name}", SURE if is_part else POSSIBLE, *_add(site, name, whole))
+        # Lines with no rule of their own would show what a rule on their document hides.
+        is_safe = is_part and (model.transient or name in ruled or other.name not in ruled)
+        yield repair(f"Give {name} the groups of {other.name}", SURE if is_safe else POSSIBLE, *_add(site, name, whole))
     if not mine:
         groups = [each.id for each in site.records if each.model == "res.groups" and each.id.startswith(f"{own}.")]
         for group in groups or ["base.group_user"]:

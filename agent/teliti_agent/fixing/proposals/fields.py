@@ -9,7 +9,7 @@ from teliti_agent.fixing.likeness import likeness, respellings, shortlist, words
 from teliti_agent.fixing.repair import CERTAIN, LIKELY, POSSIBLE, SURE, Repair, mends, repair, respelling
 from teliti_agent.fixing.site import Site
 from teliti_verifiers.index import Field, Model
-from teliti_verifiers.stages.hints import REPLACED
+from teliti_verifiers.stages.hints import REMOVED, REPLACED
 from teliti_verifiers.stages.modifiers import MODIFIERS
 
 UNKNOWN = r"^([\w.]+) has no field '(\w+)', named in (.+?)\.(?: |$)"
@@ -32,7 +32,7 @@ WITH_IMPLIED = {("res.users", "groups_id"): "all_group_ids", ("res.groups", "use
 
 @mends("field-unknown", UNKNOWN)
 def unknown_field(site: Site, owner: str, name: str, use: str) -> Iterator[Repair]:
-    if not (model := site.subject.scope.models.get(owner)) or "to _inherit" in site.finding.hint:
+    if not (model := site.subject.scope.models.get(owner)) or "to _inherit" in site.finding.hint or name in REMOVED:
         return
     if use.startswith("the inverse of") and site.model:
         yield from (respelling(site, name, each, SURE) for each in inverses(site, model))
@@ -44,13 +44,15 @@ def unknown_field(site: Site, owner: str, name: str, use: str) -> Iterator[Repai
     )
     # A model that has no `name` says in `_rec_name` which field stands for it.
     if name == "name" and (own := model.setting("_rec_name")) in odds and model.fields[own].type == "char":
-        odds[own] = SURE
+        odds[own] = SURE if model.addon == site.subject.name or not is_written else POSSIBLE
     if model.addon in site.subject.index.core and (new := REPLACED.get(name, "")) in model.fields and new not in taken:
         # The phone takes the place of the mobile number, but to write there would lose a number.
         odds[new] = POSSIBLE if name == "category_id" or (name == "mobile" and is_written) else SURE
     if (owner, name) in WITH_IMPLIED and not is_written:
         odds = {WITH_IMPLIED[owner, name]: CERTAIN}
-    for each in model.fields if use.startswith("related of") else ():
+    # A related field is named after the last step of its path.
+    is_last = site.declaration and any(text.endswith(f".{name}") for text in code.strings(site.declaration))
+    for each in model.fields if use.startswith("related of") and is_last else ():
         if words(use)[-len(words(each)) :] == words(each) and words(each):
             odds[each] = max(odds.get(each, 0), SURE)
     if use.startswith("@api.") and site.method and name not in code.words_read(site.method):
@@ -71,14 +73,21 @@ def inverses(site: Site, comodel: Model) -> list[str]:
 def _odds(site: Site, name: str, field: Field) -> float:
     # `book_name` is the name of a book, but `book_id` of a book is not its id.
     odds = likeness(name, field.name, [*FILLER.get(field.type, ()), *field.model.name.split(".")[-1:]])
-    if name.endswith("_ids") != field.name.endswith("_ids") and (
-        name.endswith(("_id", "_ids")) and field.name.endswith(("_id", "_ids"))
-    ):
-        return min(odds, LIKELY)
     if odds < SURE and field.addon != site.subject.name == field.model.addon:
         return 0  # The fields that a model gets from Odoo and its mixins are there whatever its author meant.
+    is_link = name.endswith(("_id", "_ids"))
+    is_other_number = is_link and field.name.endswith(("_id", "_ids")) and name[-1] != field.name[-1]
+    # On Odoo's models, the name may be that of a field which is gone: a contact's title was not its name.
+    if field.model.addon != site.subject.name != field.addon and (is_other_number or name == "title"):
+        return min(odds, POSSIBLE)
+    if is_link and not field.type.endswith(("2one", "2many")):
+        return min(odds, POSSIBLE)
+    if is_other_number:
+        return min(odds, LIKELY)
     if words(name) == words(field.label):
         return max(odds, SURE)
+    if odds < SURE and field.addon != site.subject.name:
+        return min(odds, POSSIBLE)
     return max(odds, SURE) if odds > LIKELY and _is_unused(site, field) else odds
 
 

@@ -11,7 +11,7 @@ from teliti_agent.fixing.site import Site
 from teliti_verifiers.stages.hints import REPLACED
 
 RENAMED_MODELS = {"account.invoice": "account.move", "mail.channel.member": "discuss.channel.member"}
-ID_FILLER = ("view", "res", "action", "window", "menu", "model", "report", "group", "template", "document")
+ID_FILLER = ("view", "res", "action", "window", "menu", "model", "report", "group", "template")
 
 
 @mends("method-unknown", r"^([\w.]+) has no method '(\w+)', named in (?:the (compute|inverse|search) of (\w+))?")
@@ -87,6 +87,8 @@ def unknown_id(site: Site, xml_id: str) -> Iterator[Repair]:
             and odds[each] >= LIKELY
         ):
             odds[each] = max(odds[each], SURE)
+        if ids[each] == "res.groups" and odds[each] < SURE:
+            odds[each] = min(odds[each], POSSIBLE)
     for each in (each for each in fitting if each.partition(".")[2] == local):
         # Many addons have a `group_user`, and the wrong one gives rights to the wrong people.
         is_clear = (

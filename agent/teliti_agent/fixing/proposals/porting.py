@@ -3,47 +3,17 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import chain
 from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from teliti_agent.fixing.proposals.signatures import hook_taking_env
-from teliti_agent.fixing.repair import CERTAIN, SURE, Repair, mends, repair
+from teliti_agent.fixing.repair import CERTAIN, SURE, Repair, mends, repair, respelling
 from teliti_agent.fixing.site import Site
-from teliti_verifiers import Subject
-from teliti_verifiers.findings import Edit
 from teliti_verifiers.index import Model
-from teliti_verifiers.index.data import arch_of
+from teliti_verifiers.index.data import entry_id
 from teliti_verifiers.index.files import parse_expression
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.stages.modifiers import as_expressions
-
-
-def silent_changes(subject: Subject) -> Iterator[Repair]:
-    """What Odoo 17 gave another meaning. No finding tells of it, so it is done while the version still says 16."""
-    if not subject.other_series or float(subject.other_series.removeprefix("saas~")) >= 17:
-        return
-    if edits := [*_hidden_columns(subject), *_hook_that_takes_a_cursor(subject)]:
-        yield repair("Keep the meaning that hidden columns and hooks had in Odoo 16", CERTAIN, edits)
-
-
-def _hidden_columns(subject: Subject) -> Iterator[Edit]:
-    for record in (each for file in subject.addon.data_files for each in file.records if each.model == "ir.ui.view"):
-        arch, source = arch_of(record), subject.sources.markup(record.file)
-        for parent in [] if arch is None else arch.iter("tree", "xpath"):
-            if parent.tag == "tree" or re.search(r"/tree(/+field\[[^\]]*\])?$", parent.get("expr", "")):
-                for node in parent.iterfind("field[@invisible]"):
-                    yield from source.rename_attribute(node, "invisible", "column_invisible")
-
-
-def _hook_that_takes_a_cursor(subject: Subject) -> Iterator[Edit]:
-    for file in subject.addon.code["files"]:
-        for node in subject.sources.python(file).tree.body:
-            match node:
-                case ast.FunctionDef(name, ast.arguments(args=[ast.arg("cr")])):
-                    if name == subject.addon.manifest.get("pre_init_hook"):
-                        yield from chain.from_iterable(hook_taking_env(Site.at_the_top(subject, file), node).drafts)
 
 
 def _model_of(site: Site, record: Record | None) -> Model | None:
@@ -80,6 +50,16 @@ def attrs_of_an_inherited_node(site: Site) -> Iterator[Repair]:
             lines = (f'<attribute name="{name}">{escape(text)}</attribute>' for name, text in new.items())
             text = f"\n{site.text.indent(tag.start)}".join(lines)
             yield repair(f"Set {' and '.join(new)} instead", SURE, site.markup.replace_element(node, text))
+
+
+@mends("field-unknown", "has no field 'active_id'")
+def active_id(site: Site) -> Iterator[Repair]:
+    """In a record's own view it was that record. A search view has only the action's context."""
+    for node in site.elements[-1:]:
+        view = next(node.iterancestors("form", "list", "kanban", "search"), None)
+        parents = site.subject.scope.views.lineage(entry_id(site.record)) if site.record else []
+        is_search = (parents[0].type if view is None and parents else getattr(view, "tag", "")) == "search"
+        yield respelling(site, "active_id", "context.get('active_id')" if is_search else "id", SURE)
 
 
 @mends("kanban-card", "kanban_image")
