@@ -60,7 +60,7 @@ def _declared(tree: ast.Module) -> Iterator[tuple[str, ...]]:
                 yield kind, owner.name, rule
             elif isinstance(node, ast.FunctionDef):
                 for each in (each for each in node.decorator_list if "constrains" in ast.unparse(each)):
-                    yield from (("constrains", owner.name, ast.unparse(field)) for field in each.args)
+                    yield from (("constrains", owner.name, ast.unparse(field)) for field in getattr(each, "args", ()))
                 yield from [("raises", owner.name)] * sum(isinstance(each, ast.Raise) for each in ast.walk(node))
                 if not node.name.startswith("_"):
                     yield "method", owner.name, node.name

@@ -63,7 +63,7 @@ def _python(tree: ast.Module, file: str, files: Files) -> Iterator[str]:
                             yield f"{name.lstrip('_')} of {owner}"
                         elif name == "_sql_constraints" and (triples := constraint_triples(member.value)):
                             for key, sql, _ in triples:
-                                yield from (f"{key.value} of {owner}", f"the constraint {ast.unparse(sql)}", "a call")
+                                yield from (f"{key.value!s} of {owner}", f"the constraint {ast.unparse(sql)}", "a call")
                         elif name in ("_order", "_rec_name", "_inherits", "_sql_constraints"):
                             yield f"{name} of {owner}"
                         elif name == "_inherit":

@@ -77,7 +77,12 @@ def test_a_slip_is_undone_to_the_byte(pad, file, right, wrong):
         (PY, COPY, "return timedelta(days=1)", "from datetime import timedelta\n"),
         (XML, '"words"/>', '"words" readonly="not topic"/>', 'readonly="not parent.topic"'),
         (XML, TOPIC, '<field name="topic" invisible="!name || heading"/>', 'invisible="not name or heading"'),
-        (XML, "<odoo>", '…<menuitem id="sub" name="Sub" parent="note_menu"/>', 'note_action"/>\n<menuitem id="sub"'),
+        (
+            XML,
+            "<odoo>",
+            '…<menuitem id="sub" name="Sub" parent="note_menu"/>',
+            'note_action"/>\n    <menuitem id="sub"',
+        ),
     ],
 )
 def test_a_fault_is_repaired(pad, file, old, wrong, repaired):
@@ -90,6 +95,12 @@ def test_lines_get_the_groups_of_their_document_and_no_others(patient):
     rental.edit(file, "access_hire,hire,model_rental_hire,group_clerk,1,1,1,0\n", "")
     assert rental.fix().verdict == "PASS"
     assert [row.split(",")[2:4] for row in rental.read(file).splitlines()[2:]] == [["model_rental_hire", "group_clerk"]]
+
+
+def test_lines_get_no_rights_unasked_where_a_rule_limits_their_document(pad):
+    rule = '<record id="own" model="ir.rule"><field name="model_id" ref="model_pad_note"/></record>…'
+    (pad.path / CSV).write_text("".join(pad.read(CSV).splitlines(keepends=True)[:2]))
+    assert pad.edit(XML, "</odoo>", rule).fix().questions[0].options[0] == "Give pad.line the groups of pad.note"
 
 
 def test_line_ends_and_other_scripts_survive(pad):

@@ -38,7 +38,8 @@ def rows_for_a_model(site: Site, name: str) -> Iterator[Repair]:
         ]
         # Lines with no rule of their own would show what a rule on their document hides.
         is_safe = is_part and (model.transient or name in ruled or other.name not in ruled)
-        yield repair(f"Give {name} the groups of {other.name}", SURE if is_safe else POSSIBLE, *_add(site, name, whole))
+        odds = SURE if is_safe else POSSIBLE + 0.1 * is_part
+        yield repair(f"Give {name} the groups of {other.name}", odds, *_add(site, name, whole))
     if not mine:
         groups = [each.id for each in site.records if each.model == "res.groups" and each.id.startswith(f"{own}.")]
         for group in groups or ["base.group_user"]:

@@ -153,9 +153,13 @@ def defined_further_down(site: Site, xml_id: str) -> Iterator[Repair]:
     moved, at = site.markup.find(needed), site.markup.find(user)
     # Under another <data> it might no longer be updated, and out of a menu it would lose its parent.
     if moved and at and _noupdate(needed) == _noupdate(user) and not list(needed.iterancestors("menuitem", "record")):
-        text = site.text.content[moved.start : moved.end].decode(errors="replace")
-        above = site.text.edit(at.start, at.start, f"{text}\n{site.text.indent(at.start)}") * ("\ufffd" not in text)
-        yield repair(f"Move {xml_id} above its first use", CERTAIN, above, site.text.remove(moved.start, moved.end))
+        first, second = (site.text.content[tag.start : tag.end].decode(errors="replace") for tag in (moved, at))
+        if "\ufffd" not in first + second:
+            up = site.text.edit(at.start, at.start, f"{first}\n{site.text.indent(at.start)}")
+            # The record may itself need one that lies between the two.
+            down = site.text.edit(moved.end, moved.end, f"\n{site.text.indent(moved.start)}{second}")
+            drafts = [up + site.text.remove(moved.start, moved.end), down + site.text.remove(at.start, at.end)]
+            yield Repair(f"Put {xml_id} before its first use", CERTAIN, drafts)
 
 
 def _noupdate(node: Element) -> str:

@@ -114,10 +114,10 @@ def inside_a_tag(site: Site) -> Iterator[Repair]:
 
 @mends("data-schema attribute-missing")
 def misspelt_markup(site: Site) -> Iterator[Repair]:
-    """The schema blames a whole record, or the whole file, for any tag or attribute in it."""
+    """The schema blames a whole record, and not always the right one, for any tag or attribute."""
     known = VOCABULARY.split()
     outside_views = "descendant-or-self::*[not(ancestor::template | ancestor::field[@type='xml' or @type='html'])]"
-    for node in (each for element in site.elements for each in element.xpath(outside_views)):
+    for node in () if site.root is None else site.root.xpath(outside_views):
         for written in {str(node.tag), *node.attrib} - {*known}:
             for name in (each for each in known if likeness(written, each) >= SURE):
                 is_tag = written == node.tag

@@ -11,6 +11,7 @@ from teliti_agent.fixing.site import Site
 from teliti_verifiers.stages.hints import REPLACED
 
 RENAMED_MODELS = {"account.invoice": "account.move", "mail.channel.member": "discuss.channel.member"}
+METHOD_FILLER = ("action", "button", "do", "cron")
 ID_FILLER = ("view", "res", "action", "window", "menu", "model", "report", "group", "template")
 
 
@@ -22,8 +23,9 @@ def unknown_method(site: Site, owner: str, name: str, role: str | None, field: s
     candidates = model.members - model.fields.keys() - {site.method.name if site.method else ""}
     # An override is called by Odoo, though nothing here names it.
     uncalled = {each for each in own if not site.subject.mentions[each] and len(model.signatures(each)) == 1}
+    # `action_copy` may be `button_copy`, but it is not the `copy` that every model has.
     odds = {
-        each: likeness(name, each, ["action", "button", "do", "cron"])
+        each: likeness(name, each, METHOD_FILLER if each in own or each.startswith(METHOD_FILLER) else ())
         for each in {*shortlist(name, candidates), *own} & candidates
     }
     for each in odds.keys() - uncalled:
