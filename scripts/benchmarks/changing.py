@@ -137,9 +137,7 @@ def shortcomings(case: Case, old: Source, new: Source) -> Iterator[str]:
             if fact in ("in", "not_in"):
                 is_right = all((key[1] in new.views.get((model, kind), ())) == (fact == "in") for kind in value)
             elif fact in ("after", "before"):
-                is_right = ((value, key[1]) if fact == "after" else (key[1], value)) in zip(
-                    form, form[1:], strict=False
-                )
+                is_right = (value, key[1])[:: 1 if fact == "after" else -1] in pairwise(form)
             elif fact in ("class", "label"):
                 is_right = fact == "label" or after["class"] in value
             yield from [f"{key[1]}: {fact} is not {value}"] * (not is_right)

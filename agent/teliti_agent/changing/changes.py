@@ -7,6 +7,7 @@ from teliti_agent.coding.spec import Choice, Constant, Dotted, FieldSpec, Label,
 FORMAT = 1
 
 ViewKind = Literal["form", "list", "search"]
+VIEW_KINDS: tuple[ViewKind, ...] = ("form", "list", "search")
 Kind = Literal[
     "add", "required", "optional", "unique", "repeatable", "readonly", "editable",
     "label", "help", "default", "choice", "relabel", "show", "hide", "move",

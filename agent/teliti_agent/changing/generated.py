@@ -4,21 +4,23 @@ import ast
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
 from pydantic import ValidationError
 
-from teliti_agent.changing.changes import Change
+from teliti_agent.changing.changes import VIEW_KINDS, Change
 from teliti_agent.changing.editing.code import Code
 from teliti_agent.changing.outline import Outline
 from teliti_agent.coding.form import Form
 from teliti_agent.coding.render import render
 from teliti_agent.coding.render.module import dependencies
-from teliti_agent.coding.spec import SPEC_FILE, ModuleSpec, load_spec
+from teliti_agent.coding.spec import SPEC_FILE, ModelSpec, ModuleSpec, load_spec
 from teliti_agent.history.files import put
 from teliti_verifiers.environment.system import require
+from teliti_verifiers.findings import Edit
 from teliti_verifiers.index import Index
 
 _FLAGS = {
@@ -104,24 +106,40 @@ def _place(spec: ModuleSpec, change: Change, model: dict[str, Any], index: Index
 
 
 def _rendered(spec: ModuleSpec, outline: Outline, index: Index, folder: Path) -> dict[str, Path]:
-    """A new model's generated tests expect every field in its list and search view. They get those that are there."""
     files = [file for file in render(spec, index, folder) if file == "README.rst" or file.startswith("tests/")]
     for model in (model for model in spec.models if model.name in outline.models):
         code = Code(folder, f"tests/test_{model.table}.py")
         content = code.content
-        for test in reversed([node for node in ast.walk(code.tree) if isinstance(node, ast.FunctionDef)]):
-            if test.name in ("test_list_view", "test_search_view"):
-                screens = outline.screens(model.name, "list" if "list" in test.name else "search")
-                for node in (node for node in ast.walk(test) if isinstance(node, ast.Set)):
-                    names = [n for n in map(ast.literal_eval, node.elts) if any(each.showing(n) for each in screens)]
-                    start, end = code.span(node)
-                    gap = re.search(rb",\s+", content[start:end])
-                    listed = (gap[0].decode() if gap else ", ").join(map(code.literal, names))
-                    first, last = code.span(node.elts[0])[0], code.span(node.elts[-1])[1]
-                    content = (
-                        content[:first] + listed.encode() + content[last:]
-                        if names
-                        else content[:start] + b"set()" + content[end:]
-                    )
+        for edit in sorted(_fitted(code, model, outline), key=lambda edit: -edit.start):
+            content = content[: edit.start] + edit.text + content[edit.end :]
         (folder / code.file).write_bytes(content)
     return {file: folder / file for file in files}
+
+
+def _fitted(code: Code, model: ModelSpec, outline: Outline) -> Iterator[Edit]:
+    """Generated tests expect each field in the list, the search view and the report. They get those that are there."""
+    tests = {node.name: node for node in ast.walk(code.tree) if isinstance(node, ast.FunctionDef)}
+    for kind in VIEW_KINDS:
+        if test := tests.get(f"test_{kind}_view"):
+            screens = outline.screens(model.name, kind)
+            shown = {field.name for field in model.fields if any(each.showing(field.name) for each in screens)}
+            yield from _narrowed(code, test, ast.Set, shown)
+    if (test := tests.get("test_report")) and (file := outline.folder / f"report/{model.table}_report.xml").is_file():
+        report = etree.fromstring(file.read_bytes(), etree.XMLParser(resolve_entities=False))
+        loop = next(node for node in test.body if isinstance(node, ast.For))
+        yield from _narrowed(code, loop, ast.List, {str(text).replace("%%", "%") for text in report.itertext()})
+        printed = {node.get("t-field") for node in report.iter(etree.Element)}
+        for check in test.body[test.body.index(loop) + 1 :]:
+            if (read := re.search(r"record\.(\w+)", ast.unparse(check))) and f"doc.{read[1]}" not in printed:
+                yield from code.remove(*code.span(check))
+
+
+def _narrowed(code: Code, within: ast.AST, kind: type[ast.Set | ast.List], kept: set[str]) -> Iterator[Edit]:
+    for node in (node for node in ast.walk(within) if isinstance(node, kind)):
+        start, end = code.span(node)
+        if texts := [text for text in map(ast.literal_eval, node.elts) if text in kept]:
+            gap = re.search(rb",\s+(?=\")", code.content[start:end])
+            listed = (gap[0].decode() if gap else ", ").join(map(code.literal, texts))
+            yield from code.edit(code.span(node.elts[0])[0], code.span(node.elts[-1])[1], listed)
+        else:
+            yield from code.edit(start, end, "set()")

@@ -6,11 +6,12 @@ import re
 import tokenize
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from lxml import etree
 
-from teliti_agent.changing.changes import SWITCHES, Change
+from teliti_agent.changing.changes import SWITCHES, VIEW_KINDS, Change
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.rules import has_unique
 from teliti_agent.changing.screens import TRUE, Screen
@@ -23,12 +24,16 @@ from teliti_verifiers.index.classes import assignments
 
 STAGE = "requirement"
 Facts = dict[tuple[str, str], dict[str, Any]]
-_VIEWS = ("form", "list", "search")
 
 
 def check(changes: Sequence[Change], old: Outline, new: Outline, regenerated: Sequence[str] = ()) -> list[Finding]:
     """`regenerated` names the files that describe the module, which its own tests and its spec's loader check."""
-    messages = [*_fields(changes, old, new), *_screens(changes, old, new), *_manifest(old, new)]
+    messages = [
+        *_fields(changes, old, new),
+        *_screens(changes, old, new),
+        *_overrides(changes, new),
+        *_manifest(old, new),
+    ]
     found = [(MANIFEST, message) for message in messages]
     before, after = read_files(old.folder), read_files(new.folder)
     names = {change.field for change in changes}
@@ -113,37 +118,31 @@ def _order(screen: Screen) -> list[str]:
 
 
 def _screens(changes: Sequence[Change], old: Outline, new: Outline) -> Iterator[str]:
-    same_apps = old.scope.addons.keys() == new.scope.addons.keys()
-    for model, kind in ((model, kind) for model in old.models for kind in _VIEWS):
-        asked = [change for change in changes if (change.model, change.view) == (model, kind)]
-        names, screens = {change.field for change in asked}, new.screens(model, kind)  # type: ignore[arg-type]
-        for before, after in zip(old.screens(model, kind), screens, strict=False):  # type: ignore[arg-type]
-            known = same_apps or {*_order(before)}
-            rest = [[n for n in _order(s) if n not in names and (known is True or n in known)] for s in (before, after)]  # type: ignore[operator]
-            if rest[0] != rest[1]:
+    has_new_apps = old.scope.addons.keys() != new.scope.addons.keys()
+    for model, kind in product(old.models, VIEW_KINDS):
+        asked = {change.field: change for change in changes if (change.model, change.view) == (model, kind)}
+        screens = new.screens(model, kind)
+        for before, after in zip(old.screens(model, kind), screens, strict=False):
+            was, now = ([name for name in _order(each) if name not in asked] for each in (before, after))
+            # A new dependency may put fields of its own in the view.
+            if was != [name for name in now if name in was or not has_new_apps]:
                 yield f"Other fields of {after.view.id} changed than were asked for."
-        for change in {change.field: change for change in asked}.values():
-            showing = [screen for screen in screens if screen.showing(change.field)]
-            if bool(showing) == (change.kind == "hide") or not all(
-                _is_placed(change, each, names) for each in showing[:1]
-            ):
+        for change in asked.values():
+            showing = next((screen for screen in screens if screen.showing(change.field)), None)
+            if bool(showing) == (change.kind == "hide") or (showing and not _is_placed(change, showing, {*asked})):
                 yield f"This is not so in the files: {change.summary()}."
+
+
+def _overrides(changes: Sequence[Change], new: Outline) -> Iterator[str]:
+    """What a view says of a field comes before what Python says. Of two changes to one setting, the last counts."""
+    settings: dict[tuple[str, str, str], bool | None] = {}
     for change in (change for change in changes if change.kind in (*SWITCHES, "label", "help")):
-        name, wanted = SWITCHES.get(change.kind) or (change.kind.replace("label", "string"), None)
-        is_last = (
-            change
-            is [
-                each
-                for each in changes
-                if (each.field, SWITCHES.get(each.kind, [each.kind])[0])
-                == (change.field, SWITCHES.get(change.kind, [change.kind])[0])
-            ][-1]
-        )
-        for screen in (*new.screens(change.model, "form"), *new.screens(change.model, "list")):
-            if is_last and any(
-                node.get(name) and (node.get(name) in TRUE) is not wanted for node in screen.nodes(change.field)
-            ):
-                yield f"{screen.view.id} sets {name} of {change.field} otherwise."
+        name, value = SWITCHES.get(change.kind) or (change.kind.replace("label", "string"), None)
+        settings[change.model, change.field, name] = value
+    for (model, field, name), wanted in settings.items():
+        for screen in (*new.screens(model, "form"), *new.screens(model, "list")):
+            if any(node.get(name) and (node.get(name) in TRUE) is not wanted for node in screen.nodes(field)):
+                yield f"{screen.view.id} sets {name} of {field} otherwise."
 
 
 def _is_placed(change: Change, screen: Screen, changed_too: set[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import cast
 from teliti_agent.changing import kinds, values
 from teliti_agent.changing.adding import Addition
 from teliti_agent.changing.anchors import Anchor, Anchors
-from teliti_agent.changing.changes import Change, Kind, ViewKind
+from teliti_agent.changing.changes import VIEW_KINDS, Change, Kind, ViewKind
 from teliti_agent.changing.clauses import Clause, targets
 from teliti_agent.changing.editing.editor import Editor
 from teliti_agent.changing.leftovers import Leftovers
@@ -124,8 +124,7 @@ class Reader:
             yield change
 
     def _views(self, clause: Clause, model: str, name: str, words: str) -> list[ViewKind]:
-        every: tuple[ViewKind, ...] = ("form", "list", "search")
-        outline = self._editor.outline
+        every, outline = VIEW_KINDS, self._editor.outline
         if named := [view for view in every if view in clause.views]:
             return named
         showing = [view for view in every if any(screen.showing(name) for screen in outline.screens(model, view))]
