@@ -11,7 +11,7 @@ from teliti_agent.controller import Budget
 from teliti_agent.fixing import guard, remembered
 from teliti_agent.fixing.bench import Bench
 from teliti_agent.fixing.choosing import Choice, Chooser
-from teliti_agent.fixing.proposals.silent import silent_changes
+from teliti_agent.fixing.proposals.silent import older_series, silent_changes
 from teliti_agent.fixing.repair import applied
 from teliti_agent.fixing.trial import cause, errors
 from teliti_agent.history import Delivery
@@ -63,7 +63,7 @@ class FixJob:
 
     def _chores(self) -> Iterator[Call]:
         bench = self._bench
-        for each in silent_changes(bench.subject):
+        for each in silent_changes(bench.subject, self._series()):
             yield Call("edit", {"summary": each.summary, "edits": each.drafts[0], "notes": {"by": "code"}})
         if any(finding.edits for finding in bench.report.findings):
             yield Call("apply_safe_fixes")
@@ -76,6 +76,9 @@ class FixJob:
                 self._looked_at.clear()
                 if any(finding.edits for finding in bench.report.findings):
                     yield Call("apply_safe_fixes")
+
+    def _series(self) -> str:
+        return older_series(self._bench.subject, self._bench.report.findings)
 
     def _is_worth_mending(self, finding: Finding) -> bool:
         line = self._bench.subject.sources.text(finding.file).line(finding.line)
@@ -94,7 +97,7 @@ class FixJob:
 
     def apply_safe_fixes(self) -> str:
         """Apply the verifier's fixes, which keep the meaning."""
-        had_errors, series = bool(errors(self._bench.report)), self._bench.subject.other_series
+        had_errors, series = bool(errors(self._bench.report)), self._series()
         rules = ", ".join(self._bench.apply_safe_fixes())
         if errors(self._bench.report) and not had_errors:
             self._workshop.roll_back()

@@ -75,6 +75,12 @@ def test_the_states_of_a_field_move_to_its_views(old, arguments, modifiers):
     assert f'<field name="topic" {modifiers}/>' in old.read(XML)
 
 
+def test_a_module_whose_version_names_no_series_is_known_by_its_views(pad):
+    pad.edit(MANIFEST, "19.0.1.0.0", "0.1").edit(XML, "</odoo>", PARTNERS % "tree")
+    assert pad.edit(XML, TOPIC, """<field name="topic" attrs="{'invisible': [('name', '=', 'x')]}"/>""").fix().written
+    assert '<field name="ref" column_invisible="1"/>' in pad.read(XML)
+
+
 def test_a_message_with_tags_stays_html(old):
     post = 'text = "<b>%s</b>" % self.name\n        self.message_post(body=text)\n        self.message_post(body="a<b")'
     old.edit(MANIFEST, '"base"', '"mail"').edit(PY, '_description = "Note"', '…\n    _inherit = "mail.thread"')

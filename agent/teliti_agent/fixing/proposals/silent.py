@@ -1,8 +1,8 @@
-"""What Odoo 17 gave another meaning. No finding tells of it, so it is done while the version still says 16."""
+"""What Odoo 17 gave another meaning. No finding tells of it, so it is done before the safe fixes hide its age."""
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -10,7 +10,7 @@ from teliti_agent.fixing import code
 from teliti_agent.fixing.proposals.signatures import hook_taking_env
 from teliti_agent.fixing.repair import CERTAIN, Repair, repair
 from teliti_agent.fixing.site import Site
-from teliti_verifiers import Subject
+from teliti_verifiers import Finding, Subject
 from teliti_verifiers.findings import Edit
 from teliti_verifiers.index.classes import last_name
 from teliti_verifiers.index.data import arch_of, entry_id
@@ -19,11 +19,22 @@ from teliti_verifiers.index.inheritance import Mismatch, locate
 from teliti_verifiers.index.records import Record
 
 LISTS = ("tree", "list")
+# In Odoo 16, `invisible` could not read the record.
+STATIC = re.compile(r"\s*(?:[01]|[Tt]rue|[Ff]alse)\s*$|.*\bcontext\b")
 HTML = re.compile(r"<(?:a|b|br|div|em|h\d|i|li|ol|p|span|strong|table|u|ul)(?:\s[^<>]*)?/?>")
 
 
-def silent_changes(subject: Subject) -> Iterator[Repair]:
-    if not subject.other_series or float(subject.other_series.removeprefix("saas~")) >= 17:
+def older_series(subject: Subject, findings: Sequence[Finding]) -> str:
+    """The Odoo that the module was written for, if not this one. Where its version is like `0.1`, its views tell."""
+    if subject.other_series or str(subject.addon.manifest.get("version")).startswith(subject.index.source.series):
+        return subject.other_series
+    if any(each.rule == "attrs-removed" for each in findings):
+        return "16.0"
+    return "17.0" * any(each.rule in ("view-type", "view-mode") and "tree" in each.message for each in findings)
+
+
+def silent_changes(subject: Subject, series: str) -> Iterator[Repair]:
+    if not series or float(series.removeprefix("saas~")) >= 17:
         return
     kinds = {
         "hidden columns": list(_hidden_columns(subject)),
@@ -38,7 +49,10 @@ def _hidden_columns(subject: Subject) -> Iterator[Edit]:
     for record in (each for file in subject.addon.data_files for each in file.records if each.model == "ir.ui.view"):
         arch, source = arch_of(record), subject.sources.markup(record.file)
         for parent in [] if arch is None else arch.xpath("descendant-or-self::*[self::tree|self::xpath|@position]"):
-            hidden, set_hidden = parent.findall("field[@invisible]"), parent.findall("attribute[@name='invisible']")
+            hidden = [each for each in parent.findall("field") if STATIC.match(each.get("invisible", ""))]
+            set_hidden = [
+                each for each in parent.findall("attribute[@name='invisible']") if STATIC.match(each.text or "")
+            ]
             if (hidden or set_hidden) and (parent.tag == "tree" or _selects_in_a_list(subject, record, parent)):
                 for node in hidden:
                     yield from source.rename_attribute(node, "invisible", "column_invisible")
