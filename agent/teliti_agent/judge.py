@@ -6,6 +6,7 @@ from teliti_agent.language import Language, say
 from teliti_agent.llm.interface import LanguageModel, Prompt
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.questions import Ask, Question
+from teliti_agent.rules import Refusal
 
 # A small model is often sure and wrong, so no vote counts as more than this much against an option.
 FLOOR = 0.02
@@ -49,6 +50,9 @@ class Judge:
 
     def confirm(self, english: str, indonesian: str) -> bool:
         return self.choose(english, indonesian, {"y": self.say("yes", "ya"), "n": self.say("no", "tidak")}) == "y"
+
+    def cannot(self, words: str) -> Refusal:
+        return Refusal(self.say(f"I cannot build “{words}”.", f"Saya belum bisa membuat “{words}”."))
 
     def _answer(self, question: Question) -> str:
         self.answers.append(self._ask(question))

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import click
 import psutil
-from cases import BUILDABLE, read_cases, shortcomings
+from cases import read_cases, shortcomings
+from deployment import deploy_kills
 from ledger import Office
+from operators import operators
 from verifier import addons, agreement, faults, verify_speed
 
 from teliti_agent.coding.reading import Reader
@@ -26,7 +28,7 @@ from teliti_agent.hosting.templates import books_template
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.choice import open_model
-from teliti_agent.llm.interface import LanguageModel, Prompt, Vote
+from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Vote
 from teliti_agent.questions import NeedsAnswer, nobody
 from teliti_agent.rules import Refusal
 from teliti_verifiers.environment.sandbox import open_sandbox
@@ -50,11 +52,14 @@ class Abstaining:
     def vote(self, prompt: Prompt) -> Vote:
         return Vote(dict.fromkeys(prompt.options, 1 / len(prompt.options)), 0)
 
+    def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
+        return Reply("", 0, 0)
+
     def close(self) -> None:
         pass
 
 
-@click.group(commands=[addons, agreement, faults, verify_speed])
+@click.group(commands=[addons, agreement, deploy_kills, faults, operators, verify_speed])
 def bench() -> None:
     """Measure Teliti."""
 
@@ -74,18 +79,18 @@ def requests(file: Path, read_only: bool, without_model: bool, quiet: bool, mode
         spec, reason, declined = _read(case["text"], reader, index) if reader else _build(case["text"], model)
         seconds.append(time.monotonic() - started)
         if spec:
-            reason = "; ".join(shortcomings(case, spec))
+            reason = "; ".join(shortcomings(case, spec, index))
             outcome = "wrong PASS" if reason else "right"
         elif declined:
-            outcome = "right" if case["level"] not in ("basic", "extend") else "asked or declined"
+            outcome = "right" if case["expect"] == "DECLINE" else "asked or declined"
         else:
             outcome = "failed"
-        counts["buildable or to decline" if case["level"] in BUILDABLE else "beyond plain fields", outcome] += 1
+        counts.update([(case["level"], outcome), ("total", outcome)])
         if outcome != "right" and not quiet:
             click.echo(f"{case['id']}: {outcome}: {reason}")
     for (group, outcome), count in sorted(counts.items()):
         click.echo(f"{group}: {outcome} {count}/{sum(n for (g, _), n in counts.items() if g == group)}")
-    click.echo(f"wrong PASS {sum(n for (_, o), n in counts.items() if o == 'wrong PASS')}")
+    click.echo(f"wrong PASS {counts['total', 'wrong PASS']}")
     click.echo(f"median {statistics.median(seconds):.1f} s")
 
 

@@ -62,11 +62,19 @@ class Network(nn.Module):
     def export(self) -> dict[str, Tensor]:
         return {name: tensor.half() for name, tensor in self._as_stored().items()}
 
-    def resume(self, weights: dict[str, Tensor]) -> None:
-        """A head whose number of labels has changed starts anew."""
+    def resume(self, weights: dict[str, Tensor], before: dict[str, list[str]], now: dict[str, list[str]]) -> None:
+        """`before` and `now` hold each head's labels. Only a label that is new starts anew."""
         for name, tensor in self._as_stored().items():
-            if name in weights and weights[name].shape == tensor.shape:
+            head = "tag" if name == "moves" else name.removeprefix("heads.of_").partition(".")[0]
+            if head not in now:
                 tensor.copy_(weights[name])
+            elif head in before:
+                old, new = (_columns(head, labels[head]) for labels in (before, now))
+                source, target = (torch.tensor([each.index(k) for k in new if k in old]) for each in (old, new))
+                if name == "moves":
+                    tensor[target[:, None], target] = weights[name][source[:, None], source].float()
+                else:
+                    tensor[target] = weights[name][source].float()
 
     def _as_stored(self) -> dict[str, Tensor]:
         weights = {}
@@ -109,3 +117,7 @@ class Network(nn.Module):
 
     def _drop(self, x: Tensor, share: float) -> Tensor:
         return functional.dropout(x, share, self.training)
+
+
+def _columns(head: str, labels: list[str]) -> list[str]:
+    return ["", *(f"{tag} {place}" for tag in labels for place in ("first", "rest"))] if head == "tag" else labels

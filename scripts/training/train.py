@@ -3,7 +3,7 @@
 import json
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from variation import Variation
 
 from teliti_agent.memory.encoder import Encoder, load_encoder
 from teliti_agent.memory.markup import Example, Mark, read_bank
-from teliti_agent.memory.tagger import VALUES, digest
+from teliti_agent.memory.tagger import VALUES, Member, digest
 from teliti_agent.memory.words import Words
 
 BATCH, RATE, IGNORED = 16, 5.5e-3, -100
@@ -31,7 +31,8 @@ Names = dict[str, list[str]]
 def values(mark: Mark) -> dict[str, str]:
     """`f:link:res.partner` teaches both a type and a model."""
     value, _, model = mark.value.partition(":")
-    return {VALUES[mark.tag]: value, **({"model": model} if model else {})} if value else {}
+    taught = {VALUES[mark.tag]: value, **({"model": model} if model else {})} if value else {}
+    return taught | ({"owner": "sub" if mark.of_sub else "main"} if mark.tag == "f" else {})
 
 
 def list_names(examples: Sequence[Example]) -> Names:
@@ -49,7 +50,7 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
     size, longest = max(len(words.bounds) for words in requests), max(len(ids) for ids, _ in pieces)
     pooling, tags = np.zeros((len(examples), size, longest), np.float32), np.full((len(examples), size), IGNORED)
     mirror = np.tile(np.arange(size), (len(examples), 1))
-    spans: dict[str, list[tuple[int, int, int, int]]] = {head: [] for head in VALUES.values()}
+    spans: dict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
     for row, (example, words, (ids, firsts)) in enumerate(zip(examples, requests, pieces, strict=True)):
         for word, (first, last) in enumerate(zip(firsts, [*firsts[1:], len(ids) - 1], strict=True)):
             pooling[row, word, first:last] = 1 / (last - first)
@@ -68,14 +69,15 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
     shapes = pad_sequence([torch.from_numpy(words.shapes()) for words in requests], batch_first=True)
     states = network(embedded, real, torch.from_numpy(pooling), shapes, torch.from_numpy(mirror))
     total = network.tag_loss(states, torch.from_numpy(tags))
+    # A short example has few marks, and each must still count.
+    per_batch = min(10, size / 5) * BATCH
     for head, found in spans.items():
-        if found:
-            shares = torch.zeros(len(found), len(examples), size)
-            for position, (row, first, last, _) in enumerate(found):
-                shares[position, row, first:last] = 1 / (last - first)
-            means = shares.flatten(1) @ states.flatten(0, 1)
-            wanted = torch.tensor([known for *_, known in found])
-            total += cross_entropy(network.heads[f"of_{head}"](means), wanted, reduction="sum") / (10 * BATCH)
+        shares = torch.zeros(len(found), len(examples), size)
+        for position, (row, first, last, _) in enumerate(found):
+            shares[position, row, first:last] = 1 / (last - first)
+        means = shares.flatten(1) @ states.flatten(0, 1)
+        wanted = torch.tensor([known for *_, known in found])
+        total += cross_entropy(network.heads[f"of_{head}"](means), wanted, reduction="sum") / per_batch
     if "intent" in names:
         peaks = states.masked_fill(torch.from_numpy(tags == IGNORED)[..., None], -torch.inf).amax(dim=1)
         wanted = torch.tensor([names["intent"].index(example.intent) for example in examples])
@@ -88,28 +90,35 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
 @click.option("--seed", default=0)
 @click.option("--epochs", default=10)
 @click.option("--resume", is_flag=True, help="Start from the stored tagger, after adding to the bank.")
-def train(target: Path, seed: int, epochs: int, resume: bool) -> None:
+@click.option(
+    "--focus", multiple=True, help="Files, as a pattern, for every epoch. Each takes a quarter of the others."
+)
+def train(target: Path, seed: int, epochs: int, resume: bool, focus: tuple[str, ...]) -> None:
     torch.set_flush_denormal(True)  # They are slow, and the CRF's odds get that small.
     torch.manual_seed(seed)
     shuffler, encoder, bank = random.Random(seed), load_encoder(), digest(target.parent)
-    examples = list(read_bank(*sorted(target.parent.glob("*.txt"))))
+    files = sorted(target.parent.glob("*.txt"))
+    focused = [file for file in files if not focus or any(map(file.match, focus))]
+    always, others = list(read_bank(*focused)), list(read_bank(*(file for file in files if file not in focused)))
+    shuffler.shuffle(others)
+    examples = always + others
     names, variation = list_names(examples), Variation(examples, target.parent, seed)
     sizes = {head: len(listed) for head, listed in names.items()} | {"tag": 1 + 2 * len(names["tag"])}
     network, rate = Network(encoder, sizes), RATE / 2 if resume else RATE
     if resume:
-        network.resume(load_file(target))
+        network.resume(load_file(target), Member(target).names, names)
     inner = {p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "moves"))}
     optimisers = [
         Muon([p for p in network.parameters() if p in inner], rate),
         torch.optim.AdamW([p for p in network.parameters() if p not in inner], 1.5 * rate, (0.9, 0.98), fused=True),
     ]
-    steps = epochs * -(-len(examples) // BATCH)
+    steps = epochs * -(-(len(always) + len(others[::4])) // BATCH)
     schedules = [LambdaLR(each, lambda step: min((step + 1) / 40, 1 - step / steps)) for each in optimisers]
     for epoch in range(epochs):
         started = time.monotonic()
         # Requests of like length share a batch, so that little time goes into padding.
         varied = sorted(
-            map(variation.vary, examples),
+            map(variation.vary, always + others[epoch % 4 :: 4]),
             key=lambda example: len(encoder.pieces(Words.split(example.text).spellings())[0]),
         )
         batches = [varied[start : start + BATCH] for start in range(0, len(varied), BATCH)]

@@ -7,17 +7,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from teliti_agent.coding.recall import BANK, WISHES
 from teliti_agent.language import detect
-from teliti_agent.memory.markup import Example, Mark
+from teliti_agent.memory.markup import Example, Mark, read_bank
 
 Part = tuple[str, Mark | None]
 
 # In each bank, the words of a group's marks can stand in for each other. Those of other marks depend on the sentence.
 SWAPPED = {
     "coding": "f, topic, opt, host, after before, tab, newtab, x, drop",
+    "logic": "var out, via, num, text, op, must, not, bad, state from into, button, pattern, role, x",
     "accounting": "partner, item, price unit maybe total dramt cramt, qty, vague, date, due, ref, dr cr acct, incl,"
     " excl, notax, lux, post, draft, this",
 }
+NAMED_AGAIN = ("ref", "drop", "sub", "many")
+# These depend more on the words around them, so they are swapped less often.
+RARELY = ("x", "op", "must", "not", "bad")
 PARTICLES = {"id": "dong ya yah aja deh nih sih tuh kak min bos pls", "en": "pls please thanks ok btw"}
 
 
@@ -40,6 +45,11 @@ class Variation:
                     self._wishes[language].append(sentence)
                 elif not tags and len(sentence[0][0].split()) > 3:
                     self._remarks[language].append(sentence)
+        if bank == WISHES:
+            # A wish may name any field that a request does.
+            for example in read_bank(*sorted(BANK.glob("*.txt"))):
+                names = (m for m in example.marks if m.tag == "f" and m.value in ("int", "float", "money", "date"))
+                self._stock[detect(example.text), "var", ""] += [example.text[m.start : m.end] for m in names]
         for line in (line for file in bank.glob("*.tsv") for line in file.read_text(encoding="utf-8").splitlines()):
             language, kind, names = line.split("\t")
             shelves = [("topic", "")] if kind == "topic" else [("f", kind), ("f", kind, "stated")]
@@ -48,12 +58,14 @@ class Variation:
 
     def vary(self, example: Example) -> Example:
         chance, language = self._random.random, detect(example.text)
-        later = {w for m in example.marks if m.tag in ("ref", "drop") for w in _stems(example.text[m.start : m.end])}
+        later = {w for m in example.marks if m.tag in NAMED_AGAIN for w in _stems(example.text[m.start : m.end])}
         share = self._random.choice([0, 0.4, 0.7, 0.9])
         parts = []
         for words, mark in _parts(example):
-            if mark and mark.tag in self._swapped and chance() < share / (3 if mark.tag == "x" else 1):
-                named_again = mark.tag in ("f", "drop") and later & _stems(words)
+            if mark and mark.tag in self._swapped and chance() < share / (3 if mark.tag in RARELY else 1):
+                named_again = mark.tag in ("f", "drop", "topic") and (
+                    later & _stems(words) or mark.value.endswith("new")
+                )
                 if not named_again and (stock := self._stock[self._shelf(language, mark, example)]):
                     words = _like(self._random.choice(stock), words)
             parts.append((words, mark))

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sys
 import tempfile
 import time
 from dataclasses import asdict
@@ -18,10 +17,11 @@ from teliti_agent.cli.spec_table import show_spec
 from teliti_agent.coding.job import ModuleJob
 from teliti_agent.coding.spec import ModuleSpec, load_spec
 from teliti_agent.controller import Controller, Result
+from teliti_agent.history import History
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
-from teliti_agent.questions import nobody
+from teliti_agent.memory.lessons import Corrections, Lessons
 from teliti_agent.trajectory import TrajectoryFile
 from teliti_verifiers import CannotJudge, Options, StageResult
 from teliti_verifiers.environment.cache import cache_dir
@@ -45,17 +45,34 @@ ENDINGS = {
     help="Build from a saved teliti-spec.json, without the model.",
 )
 @click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@click.option("--partial", is_flag=True, help="Leave out what cannot be built, and name it.")
+@asking.answer_option
+@click.option(
+    "--screenshots",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Open the module's screens in Chromium, fail on a client error, and save the pictures in DIR/MODULE.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
 def new(
-    words: tuple[str, ...], out: Path, spec: Path | None, model: str | None, as_json: bool, no_sandbox: bool
+    words: tuple[str, ...],
+    out: Path,
+    spec: Path | None,
+    model: str | None,
+    partial: bool,
+    answers: tuple[str, ...],
+    screenshots: Path | None,
+    as_json: bool,
+    no_sandbox: bool,
 ) -> int:
     """Write an Odoo module from a request in Indonesian or English, and verify it."""
     try:
         if spec and words:
             raise CannotJudge("Give either a request or --spec, not both.")
         wanted = load_spec(spec) if spec else _request(" ".join(words))
-        return _build(wanted, out, model, as_json, Options(sandbox=not no_sandbox))
+        options = Options(sandbox=not no_sandbox, screenshots=screenshots)
+        return _build(wanted, out, model, as_json, options, partial, asking.Terminal(answers))
     except (CannotJudge, OSError) as error:
         if as_json:
             click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
@@ -75,14 +92,23 @@ def _request(text: str) -> str:
     return text
 
 
-def _build(wanted: str | ModuleSpec, out: Path, choice: str | None, as_json: bool, options: Options) -> int:
+def _build(
+    wanted: str | ModuleSpec,
+    out: Path,
+    choice: str | None,
+    as_json: bool,
+    options: Options,
+    partial: bool,
+    person: asking.Terminal,
+) -> int:
     nearest = next(folder for folder in [out, *out.absolute().parents] if os.path.lexists(folder))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         raise CannotJudge(f"Cannot write in {out}. Choose another --out.")
     request = wanted if isinstance(wanted, str) else wanted.request
-    language, person = detect(request), asking.Terminal()
-    model = open_model(choice) if isinstance(wanted, str) else None
-    judge = Judge(model, person.ask if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody, language)
+    language, corrections = detect(request), Corrections(Lessons(), person.reply, request)
+    model = open_model(choice) if isinstance(wanted, str) or wanted.lacks_a_body else None
+    # A remembered answer would put those that were given beforehand out of step.
+    judge = Judge(model, person.reply if person.is_prepared else corrections.ask, language)
     path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
     trajectory = TrajectoryFile(path, request=request, model=model.name if model else "")
     progress = report.terminal(stderr=True)
@@ -100,15 +126,23 @@ def _build(wanted: str | ModuleSpec, out: Path, choice: str | None, as_json: boo
             options=options,
             on_spec=lambda spec: show_spec(report.terminal(stderr=as_json), spec, language),
             on_stage=on_stage,
+            partial=partial,
         )
         result = Controller(job, trajectory, clock=person.clock).run()
         folder = job.deliver() if result.state in ("passed", "failed") else None
+    if folder:
+        History(folder).record("new", request)
+    if result.state == "passed":
+        corrections.keep()
 
     summary = _summary(result, job, folder) | {"model": model.name if model else None, "trajectory": str(path)}
     if as_json:
         click.echo(json.dumps(summary, indent=2))
     elif folder and job.report:
         report.show_report(job.report)
+        for words in job.spec.left_out if job.spec else ():
+            left_out = f"{say(language, 'Not built', 'Tidak dibuat')}: {report.printable(words)}"
+            report.terminal().print(Text(left_out, "bold yellow"))
         read_by = f"{model.name}, {job.tokens()} tokens" if model else say(language, "no model", "tanpa model")
         seconds = sum(step.seconds for step in result.steps)
         closing = f"{result.reason} {say(language, 'Written to', 'Ditulis di')} {folder} ({read_by}, {seconds:.1f} s)"
@@ -118,8 +152,8 @@ def _build(wanted: str | ModuleSpec, out: Path, choice: str | None, as_json: boo
         if result.question:
             said += say(
                 language,
-                "\nSay it in the request, or run at a terminal.",
-                "\nSebutkan di permintaan, atau pakai terminal.",
+                "\nSay it in the request, add --answer, or run at a terminal.",
+                "\nSebutkan di permintaan, tambahkan --answer, atau pakai terminal.",
             )
         report.terminal().print(Text.assemble((ENDINGS[result.state][0], "bold yellow"), f" {said}"))
     return ENDINGS[result.state][1]
@@ -132,6 +166,7 @@ def _summary(result: Result, job: ModuleJob, folder: Path | None) -> dict[str, A
         "reason": result.reason,
         "question": asdict(result.question) if result.question else None,
         "spec": json.loads(job.spec.dump()) if job.spec else None,
+        "left_out": list(job.spec.left_out) if job.spec else [],
         "modules": [job.report.as_json()] if folder and job.report else [],
         "steps": [asdict(step) for step in result.steps],
     }

@@ -23,9 +23,19 @@ def show_spec(console: Console, spec: ModuleSpec, language: Language) -> None:
             cells = field.name, field.type, ", ".join(_details(field, language)), field.source
             table.add_row(*(Text(printable(cell), style) for cell, style in zip(cells, _STYLES, strict=True)))
         console.print(table, soft_wrap=False)
+        for what, source in _behaviour(model, language):
+            console.print(Text.assemble(printable(what), (printable(f"  “{source}”" * bool(source)), "cyan")))
         for note in notes(model, language):
             console.print(Text(note, "yellow"))
         console.print()
+    if access := spec.access:
+        rights = (
+            ", ".join(access.user_may or "-") + say(language, " (own records)", " (data sendiri)") * access.own_only
+        )
+        everything = say(language, "everything", "semua")
+        console.print(Text(printable(f"{access.user}: {rights}; {access.manager}: {everything}\n")))
+    if spec.translations:
+        console.print(Text(printable("id.po: " + "; ".join(map(" = ".join, spec.translations.items())) + "\n")))
 
 
 _STYLES = ("bold", "", "", "cyan")
@@ -54,6 +64,26 @@ def notes(model: ModelSpec, language: Language) -> Iterator[str]:
         )
 
 
+def _behaviour(model: ModelSpec, language: Language) -> Iterator[tuple[str, str]]:
+    """Each rule and button, with the words that it came from."""
+    for rule in model.rules:
+        what = rule.check or f"unique({', '.join(rule.together)})"
+        if rule.overlap:
+            what = f"no_overlap({', '.join((rule.overlap.start, rule.overlap.end, *rule.overlap.per))})"
+        yield f"{say(language, 'Rule', 'Aturan')}: {what}", rule.source
+    for button in model.workflow.buttons if model.workflow else ():
+        who = say(language, " (managers)", " (manajer)") * button.managers_only
+        yield (
+            f"{say(language, 'Button', 'Tombol')} {button.label}: {' / '.join(button.sources)} → {button.target}{who}",
+            "",
+        )
+    if model.workflow and model.workflow.locked:
+        yield f"{say(language, 'Locked', 'Terkunci')}: {', '.join(model.workflow.locked)}", ""
+    features = {"chatter": model.chatter, "PDF": model.report, "multi-company": model.multi_company}
+    if wanted := [name for name in features if features[name]]:
+        yield f"{say(language, 'With', 'Dengan')}: {', '.join(wanted)}", ""
+
+
 def _details(field: FieldSpec, language: Language) -> Iterator[str]:
     if field.required:
         yield say(language, "required", "wajib")
@@ -63,6 +93,12 @@ def _details(field: FieldSpec, language: Language) -> Iterator[str]:
         yield " / ".join(choice.label for choice in field.choices)
     if field.comodel:
         yield f"→ {field.comodel}"
+    if field.formula:
+        yield f"= {field.formula}"
+    if field.method:
+        yield say(language, "by the model: ", "oleh model: ") + field.method.body
+    if numbering := field.numbering:
+        yield f"{numbering.prefix}{1:0{numbering.digits}}{numbering.suffix}"
     if field.default is not None:
         yield f"default {field.default}"
     places = {

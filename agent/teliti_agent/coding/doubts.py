@@ -22,6 +22,7 @@ ROLES = {
     "req": ("req", "req>"),
     "uniq": ("uniq", "uniq>"),
     "x": ("x",),
+    "sub": ("sub",),
     "opt": ("opt", "opt>"),
     "default": ("default",),
     "place": PLACES,
@@ -31,9 +32,10 @@ _ASKS = {
     "req": ("Does “{}” make a field required?", "Apakah “{}” berarti field itu wajib diisi?"),
     "uniq": ("Does “{}” make a field unique?", "Apakah “{}” berarti field itu harus unik?"),
     "x": (
-        "Does “{}” ask for more than plain fields, such as a formula, a check or a table of lines?",
-        "Apakah “{}” meminta lebih dari field biasa, misalnya rumus, validasi atau tabel baris?",
+        "Does “{}” ask for more than plain fields, such as a formula, a check or a button?",
+        "Apakah “{}” meminta lebih dari field biasa, misalnya rumus, validasi atau tombol?",
     ),
+    "sub": ("Is “{}” a second model or a table of lines?", "Apakah “{}” model kedua atau tabel baris?"),
     "opt": ("Is “{}” one of a field's choices?", "Apakah “{}” salah satu pilihan sebuah field?"),
     "default": ("Is “{}” a default value?", "Apakah “{}” nilai default?"),
     "place": ("Does “{}” say where on the form fields go?", "Apakah “{}” menyebut letak field di form?"),
@@ -43,6 +45,7 @@ _KINDS = {
     "rule": ("a validation rule", "aturan validasi"),
     "workflow": ("a workflow", "alur kerja"),
     "lines": ("a second model or a table of lines", "model kedua atau tabel baris"),
+    "translation": ("a translation", "terjemahan"),
     "sequence": ("automatic numbering", "penomoran otomatis"),
     "access": ("special access rights", "hak akses khusus"),
     "report": ("a report, import or export", "laporan, impor atau ekspor"),
@@ -54,22 +57,25 @@ _KINDS = {
 }
 
 
-def settle(tagging: Tagging, judge: Judge) -> list[Span]:
-    """The request's marks, each either sure or confirmed. Raises `Refusal` for a wish beyond plain fields."""
-    _refuse([span for span in tagging.spans if span.tag == "x" and span.odds >= LIKELY], tagging, judge)
+def settle(tagging: Tagging, judge: Judge, plain_only: bool = True) -> list[Span]:
+    """The request's marks, each either sure or confirmed. With `plain_only`, any further wish is a `Refusal`."""
+    beyond = ("x", "sub", "many") if plain_only else ()
+    _refuse([span for span in tagging.spans if span.tag in beyond and span.odds >= LIKELY], tagging, judge)
     spans = tagging.spans
     for role in ROLES:
         spans = _settle_role(role, spans, tagging, judge)
-    _refuse([span for span in spans if span.tag == "x"], tagging, judge)
     for span in [*_strays(spans, tagging, judge), *leftovers.missed_fields(spans, tagging)]:
         if _confirm("f", span, judge):
             spans = _with(spans, replace(span, tag="f"))
     for name in list(leftovers.doubtful_fields(spans, tagging)):
         if not _confirm("f", name, judge):
             spans = _with(spans, replace(name, tag="drop"))
-    for wish in leftovers.missed_wishes(spans, tagging, judge.language):
-        if _confirm("x", wish, judge):
-            _refuse([wish], tagging, judge)
+    for wish in list(leftovers.missed_wishes(spans, tagging, judge.language)):
+        if _confirm(wish.tag, wish, judge):
+            if wish.tag == "sub":
+                raise judge.cannot(wish.text)
+            spans = _with(spans, wish)
+    _refuse([span for span in spans if span.tag in beyond], tagging, judge)
     return coherence.mend(spans, tagging, judge)
 
 
@@ -144,14 +150,17 @@ def _with(spans: list[Span], new: Span) -> list[Span]:
     return sorted([*(span for span in spans if not new.overlaps(span)), new], key=lambda span: span.first)
 
 
+def describe(words: str, kind: str, judge: Judge) -> str:
+    return f"“{' '.join(words.split())}” ({judge.say(*_KINDS[kind])})"
+
+
 def _refuse(wishes: list[Span], tagging: Tagging, judge: Judge) -> None:
     if wishes:
-        parts = [f"“{wish.text}” ({judge.say(*_KINDS[next(iter(tagging.value(wish, 'kind')))])})" for wish in wishes]
+        kinds = [next(iter(tagging.value(wish, "kind"))) if wish.tag == "x" else "lines" for wish in wishes]
+        parts = "; ".join(describe(wish.text, kind, judge) for wish, kind in zip(wishes, kinds, strict=True))
         raise Refusal(
             judge.say(
-                f"I cannot build {'; '.join(parts)}. I build one new model with plain fields, or add fields to one"
-                " of Odoo's forms. Leave that part out and ask again.",
-                f"Saya belum bisa membuat {'; '.join(parts)}. Yang bisa saya buat: satu model baru dengan field biasa,"
-                " atau field tambahan di form Odoo. Hapus bagian itu, lalu minta lagi.",
+                f"I cannot build {parts} here. Leave that part out and ask again.",
+                f"Saya belum bisa membuat {parts} di sini. Hapus bagian itu, lalu minta lagi.",
             )
         )

@@ -29,6 +29,8 @@ class Wish:
     """A field as it was asked for."""
 
     name: Span
+    owner: Span | None = None
+    """The words for its model, unless that is the main one."""
     notes: list[Span] = field(default_factory=list)
     place: list[Span] = field(default_factory=list)
 
@@ -43,8 +45,9 @@ class Draft:
         self._mentions = [span for span in spans if span.tag in MENTIONS]
         self._meant: dict[Span, list[Wish]] = {}
         for span in self.marked("f"):
-            same = [wish for wish in self.wishes if plain(wish.name.text) == plain(span.text)]
-            self._meant[span] = same or [Wish(span)]
+            owner = self._owner(span)
+            same = [wish for wish in self.wishes if (plain(wish.name.text), wish.owner) == (plain(span.text), owner)]
+            self._meant[span] = same or [Wish(span, owner)]
             self.wishes += [] if same else self._meant[span]
         for note in spans:
             if note.tag.rstrip(">") in NOTES:
@@ -67,6 +70,22 @@ class Draft:
             text += (" … " if others or len(gap) > 20 else gap) + later.text
         return " ".join(text.split()) + ")" * (text.count("(") > text.count(")"))
 
+    def sentence(self, span: Span) -> str:
+        text, (start, _) = self.tagging.words.text, self.tagging.words.bounds[span.first]
+        return SENTENCE_END.split(text[:start])[-1] + SENTENCE_END.split(text[start:])[0]
+
+    def _owner(self, name: Span) -> Span | None:
+        sub = next((span for span in reversed(self.marked("sub")) if span.first < name.first), None)
+        if not sub:
+            return None
+        odds = self.tagging.value(name, "owner")["sub"]
+        # A model is named before its fields, so the first field after its name is its own.
+        is_first = not any(sub.first < span.first < name.first for span in self.marked("f"))
+        if odds > (0.1 if is_first else 0.65) or odds < 0.35:
+            return sub if odds > 0.35 or (is_first and odds > 0.1) else None
+        question = f"Is “{name.text}” a field of “{sub.text}”?", f"Apakah “{name.text}” field milik “{sub.text}”?"
+        return sub if self._judge.confirm(*question) else None
+
     def _described_by(self, note: Span) -> list[Wish]:
         earlier = [span for span in reversed(self._mentions) if span.first < note.first]
         later = [span for span in self._mentions if span.first > note.first]
@@ -83,7 +102,7 @@ class Draft:
             if not (run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not SENTENCE_END.search(gap)):
                 break
             run.append(mention)
-        return list(dict.fromkeys(wish for mention in run for wish in self._resolve(mention)))
+        return list(dict.fromkeys(wish for mention in run for wish in self.resolve(mention)))
 
     def _opens(self, earlier: Span, note: Span, later: Span) -> bool:
         """Whether choices stand before their field, as in "a red or blue marker"."""
@@ -91,7 +110,7 @@ class Draft:
         taken = any(span.tag.startswith("opt") and span.first > later.first for span in self.spans)
         return not taken and [kind == "choice" for kind in kinds] == [False, True] and later.tag == "f"
 
-    def _resolve(self, mention: Span) -> list[Wish]:
+    def resolve(self, mention: Span) -> list[Wish]:
         if mention not in self._meant:
             self._meant[mention] = self._find(mention)
         return self._meant[mention]
@@ -112,15 +131,25 @@ class Draft:
         if mention.tag == "all":
             after = [span for span in self.marked("ref") if span.first > mention.first]
             excepted = after if after and _EXCEPT.search(self.tagging.between(mention, after[0])) else []
-            spared = [w for ref in excepted if self._one_sentence(mention, ref) for w in self._resolve(ref)]
-            return [wish for wish in before or self.wishes if wish not in spared]
+            spared = [w for ref in excepted if self._one_sentence(mention, ref) for w in self.resolve(ref)]
+            # Said in one model's sentence, it is said of that model.
+            local = before and self.marked("sub") and self._one_sentence(before[-1].name, mention)
+            meant = [wish for wish in before if wish.owner == before[-1].owner] if local else before or self.wishes
+            return [wish for wish in meant if wish not in spared]
         if mention.tag == "both":
             named = [span for span in self.marked("f", "ref") if span.first < mention.first][-2:]
-            return [wish for span in named for wish in self._resolve(span)] or self.wishes[:2]
+            return [wish for span in named for wish in self.resolve(span)] or self.wishes[:2]
         if before and PRONOUN.fullmatch(plain(mention.text)):
             return before[-1:]
-        ranked = sorted(self.wishes, key=lambda wish: -likeness(mention.text, wish.name.text))
-        best, second = (*(likeness(mention.text, wish.name.text) for wish in ranked), 0, 0)[:2]
+        sentence, topic = self.sentence(mention), self.marked("topic")[:1]
+
+        def fit(wish: Wish) -> float:
+            """Of two models' fields with one name, the sentence may name the model."""
+            models = [wish.owner] if wish.owner else topic if self.marked("sub") else []
+            return likeness(mention.text, wish.name.text) + 0.05 * any(likeness(m.text, sentence) > 0.7 for m in models)
+
+        ranked = sorted(self.wishes, key=lambda wish: -fit(wish))
+        best, second = (*map(fit, ranked), 0, 0)[:2]
         if len(ranked) < 2 or (best >= 0.5 and best - second > 0.04):
             return ranked[:1]
         options = {str(position): wish.name.text for position, wish in enumerate(ranked)}
@@ -163,7 +192,7 @@ class Draft:
                     # "In tab T add A under P, and B": the opening place holds for the whole sentence.
                     places = [[*places[0], *place] for place in places[1:]]
                 for run, place in zip(mentions, [*places, places[-1]], strict=False):
-                    for wish in (wish for span in run for wish in self._resolve(span)):
+                    for wish in (wish for span in run for wish in self.resolve(span)):
                         wish.place = [*(span for span in standing if span.tag.endswith("tab")), *place]
                         waiting.append(wish)
         used = {span for wish in self.wishes for span in wish.place}
@@ -207,7 +236,7 @@ class Draft:
         for ref in self.marked("ref"):
             rest = self.tagging.words.text[self.tagging.words.bounds[ref.last - 1][1] :]
             if _UNDONE.search(re.split(r"[,.;\n]", rest)[0]):
-                for wish in self._resolve(ref):
+                for wish in self.resolve(ref):
                     for note in [note for note in wish.said("req") + wish.said("uniq") if note.first < ref.first]:
                         if not self._judge.confirm(
                             f"Does “{note.text}” still hold for “{wish.name.text}”?",

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from teliti_agent.coding import lookup, naming, prompts
 from teliti_agent.coding.coherence import DATE_AND_TIME
 from teliti_agent.coding.draft import Draft, Wish
+from teliti_agent.coding.outline import Outline
 from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.spec import LINK_DEFAULTS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
 from teliti_agent.judge import Judge, normalised, together
@@ -42,11 +43,14 @@ _CURRENT = r"\b(today|now|current|present|(hari|hr|saat) ini|sekarang|login|logg
 
 
 class FieldReader:
-    def __init__(self, draft: Draft, index: Index, judge: Judge) -> None:
+    def __init__(self, draft: Draft, index: Index, judge: Judge, outline: Outline | None = None) -> None:
+        """Without an `outline`, a link can only point at one of Odoo's models."""
+        self._outline = outline
         self._draft, self._tagging, self._index, self._judge = draft, draft.tagging, index, judge
 
     def read(self, wish: Wish, taken: Collection[str]) -> FieldSpec:
-        kind, words = self._type(wish), wish.name.text
+        own = self._own_link(wish)
+        kind, words = own[0] if own else self._type(wish), wish.name.text
         label = naming.label(words)
         if units := [unit.text for unit in wish.said("unit") if kind != "money"]:
             label += f" ({units[0]})"
@@ -60,13 +64,14 @@ class FieldReader:
                     f"Saya belum bisa membuat “{rule}” untuk “{words}”, yang bertipe {_TYPE_NAMES[kind][1]}.",
                 )
             )
-        comodel = None
-        if kind in ("link", "links"):
+        comodel = own[1] if own else None
+        if kind in ("link", "links") and not own:
             # The name decides where the target is only hinted at: "department (the HR one)".
             spans = [*wish.said("to"), wish.name]
             clear = [span for span in spans if naming.plain(span.text) in model_names() or "." in span.text]
             target = spans[0] if spans[0].odds > 0.8 or not clear else clear[0]
-            comodel = lookup.find_model(target, self._tagging, self._index, self._judge)
+            comodel = lookup.find_model(target, self._tagging, self._index, self._judge, bool(self._outline))
+            comodel = self._outline.target(wish) if self._outline and comodel == lookup.OWN_LIST else comodel
         field = FieldSpec(
             name=_name(words, kind, taken),
             label=label[:200],
@@ -78,6 +83,19 @@ class FieldReader:
             source=self._draft.source(wish),
         )
         return self._with_default(field, wish.said("default")[-1].text) if wish.said("default") else field
+
+    def _own_link(self, wish: Wish) -> tuple[FieldType, str] | None:
+        """A field that is named after another model of the request, or that takes several of its own choices."""
+        if not self._outline:
+            return None
+        stated = [next(iter(self._tagging.value(span, "type"))) for span in wish.said("type")]
+        odds = self._tagging.value(wish.name, "type")
+        if self._options(wish):
+            return ("links", self._outline.target(wish, self._choices(wish))) if "links" in stated else None
+        named = self._outline.named_by(wish)
+        if not named or set(stated) - {"link", "links", "choice"} or odds["link"] + odds["links"] + odds["char"] < 0.5:
+            return None
+        return "links" if "links" in stated or (not stated and odds["links"] > odds["link"]) else "link", named.name
 
     def _shared(self, wish: Wish, position: int) -> bool:
         others = (other for other in self._draft.wishes if other is not wish)
@@ -100,8 +118,8 @@ class FieldReader:
             if best == "links" and wish.said("type"):
                 raise Refusal(
                     self._judge.say(
-                        f"Several choices at once for “{wish.name.text}” need a second model, which I cannot build.",
-                        f"Beberapa pilihan sekaligus untuk “{wish.name.text}” butuh model kedua, yang belum didukung.",
+                        f"Several choices at once for “{wish.name.text}” need a model of their own.",
+                        f"Beberapa pilihan sekaligus untuk “{wish.name.text}” butuh model tersendiri.",
                     )
                 )
             yes_or_no = len(choices) == 2 and re.fullmatch(_YES, choices[0]) and re.fullmatch(_NO, choices[1])
@@ -142,7 +160,10 @@ class FieldReader:
         odds = dict(odds)
         odds["char"] += odds.pop("choice")
         target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))
-        if target in self._index.models and sure >= lookup.SURE and odds["link"] + odds["links"] > 0.5:
+        known = target in self._index.models or (
+            target == lookup.OWN_LIST and self._outline and self._draft.marked("sub")
+        )
+        if known and sure >= lookup.SURE and odds["link"] + odds["links"] > 0.5:
             return normalised({kind: odds[kind] for kind in ("link", "links")})
         if odds["links"] > 0.15:
             return normalised(odds)

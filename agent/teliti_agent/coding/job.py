@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -12,13 +13,15 @@ from typing import cast
 from pydantic import BaseModel
 
 from teliti_agent.coding import repair, requirement, rules
+from teliti_agent.coding.logic.methods import next_body
+from teliti_agent.coding.logic.trials import Untestable
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.render import render
 from teliti_agent.coding.spec import ModuleSpec
 from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Tagging
-from teliti_agent.rules import Rule
+from teliti_agent.rules import Refusal, Rule
 from teliti_agent.tools import Call, Plan, Tool, in_order, toolbox
 from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, fix, verify
 from teliti_verifiers.chain import OnStage
@@ -38,7 +41,10 @@ class ModuleJob:
         options: Options,
         on_spec: Callable[[ModuleSpec], None],
         on_stage: OnStage,
+        partial: bool = False,
     ) -> None:
+        self._partial = partial
+        self._bodies: dict[str, list[str]] = defaultdict(list)
         self._request = wanted if isinstance(wanted, str) else None
         self.spec = None if isinstance(wanted, str) else wanted
         self._asked = self.spec
@@ -59,9 +65,13 @@ class ModuleJob:
     def plan(self, findings: Sequence[Finding]) -> Plan:
         if not self.spec:
             self.spec = self._asked = self._read()
+            self._write_methods(findings)
         elif not findings:
             rules.leave_odoo_whole(self.spec, self._index)
             self.spec = repair.relocate(self.spec, self._index, self._judge, anew=False)
+            self._write_methods(findings)
+        elif self._write_methods(findings):
+            pass
         elif any(finding.edits for finding in findings):
             return in_order(Call("apply_fixes", {"spec": self.spec}))
         elif any(map(repair.is_about_a_place, findings)):
@@ -78,7 +88,10 @@ class ModuleJob:
         """Write the module that a spec describes."""
         folder = self._workshop / spec.name
         shutil.rmtree(folder, ignore_errors=True)
-        files = render(spec, self._index, folder)
+        try:
+            files = render(spec, self._index, folder)
+        except Untestable as error:
+            raise Refusal(error.reason(self._judge.language)) from error
         self._on_spec(spec)
         return " ".join(files)
 
@@ -129,7 +142,7 @@ class ModuleJob:
 
     def _read(self) -> ModuleSpec:
         assert self._tagging
-        while not (reader := Reader(self._tagging, self._index, self._judge)).has_fields:
+        while not (reader := Reader(self._tagging, self._index, self._judge, self._partial)).has_fields:
             fields = self._judge.ask(
                 "Which fields should it have? For instance: name (required), code (unique), purchase date.",
                 "Field apa saja yang diperlukan? Misalnya: nama (wajib), kode (unik), tanggal beli.",
@@ -138,8 +151,35 @@ class ModuleJob:
             self._tagging = load_tagger().tag(self._request)
         return reader.read()
 
+    def _write_methods(self, findings: Sequence[Finding]) -> bool:
+        """Have the model write each body that is missing or that failed its examples, and say whether there was one."""
+        assert self.spec and self._asked
+        before = self.spec
+        for model, field in [(each, own) for each in before.models for own in each.fields if own.method]:
+            assert field.method
+            failed = any(f"test_{field.name}_is_computed" in finding.message for finding in findings)
+            if field.method.body and not (failed and self._judge.model):
+                continue
+            tried = self._bodies[f"{model.name}.{field.name}"]
+            tried += [field.method.body] * bool(field.method.body)
+            if body := next_body(field, self._judge, tried):
+                self.spec = repair.with_method(self.spec, model, field, field.method.model_copy(update={"body": body}))
+            elif self._partial:
+                self.spec, self._asked = (
+                    repair.with_method(each, model, field, None) for each in (self.spec, self._asked)
+                )
+            else:
+                raise Refusal(
+                    self._judge.say(
+                        f"The model wrote no method for “{field.method.wording}” that passes the examples.",
+                        f"Model tidak berhasil menulis method untuk “{field.method.wording}” yang lolos semua contoh.",
+                    )
+                )
+        return self.spec != before
+
     def _guard(self, tool: str, arguments: BaseModel) -> None:
         spec = cast(ModuleSpec, dict(arguments)["spec"])
         rules.never_overwrite(self._out / spec.name)
         rules.leave_odoo_whole(spec, self._index)
+        rules.make_sense(spec, self._index)
         rules.keep_the_requirement(self._asked or spec, spec)

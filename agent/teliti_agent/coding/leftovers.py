@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from teliti_agent.coding.coherence import AND, SENTENCE_END, declines
 from teliti_agent.coding.draft import PLACES
@@ -35,9 +36,12 @@ _RULE = re.compile(
 )
 _FEATURE = re.compile(
     r"\b(automatic\w*|auto|otomatis|calculated?|computed?|derived?|(di|ter|ke|meng)?hitung\w*|dikali\w*|multiplied|"
-    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|o2m|one2many|"
-    r"(tiap|setiap|per) baris|(each|per) (line|row)|"
-    r"satu ?(2|-satu|per satu)|one by one|riwayat\w*|supaya .* (tidak|tak) perlu|biar .* (gak?|nggak) (usah|perlu))\b",
+    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|"
+    r"supaya .* (tidak|tak) perlu|biar .* (gak?|nggak) (usah|perlu))\b",
+    re.I,
+)
+_LINES = re.compile(
+    r"\b(o2m|one2many|(tiap|setiap|per) baris|(each|per) (line|row)|satu ?(2|-satu|per satu)|one by one|riwayat\w*)\b",
     re.I,
 )
 
@@ -75,25 +79,32 @@ def doubtful_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
 def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -> Iterator[Span]:
     """Clauses among or after the fields that sound like a rule or a feature, and a second list of fields."""
     names, text = [span for span in spans if span.tag == "f"], tagging.words.text
+    has_lines = any(span.tag == "sub" for span in spans)
     marked = {word for span in spans for word in range(span.first, span.last)}
     free = [
         bool(names) and word > names[0].first and word not in marked and text[start] not in ",.;!?\n()"
         for word, (start, _) in enumerate(tagging.words.bounds)
     ]
     for run in tagging.runs("x", free):
+        # The word "automatic" beside a wish belongs to that wish, and so does all that touches it.
+        reach = 6 if run.last - run.first < 3 else 0
+        if any(s.tag == "x" and s.first - reach <= run.last and run.first <= s.last + reach for s in spans):
+            continue
         before = re.split(r"[.;!?\n(]", text[: tagging.words.bounds[run.last - 1][1]])[-1]
         feature = _FEATURE.search(run.text)
         unwanted = feature and declines(before[: before.rfind(feature[0])], language)
-        if _RULE.search(run.text) or (feature and not unwanted):
-            yield run
+        if _RULE.search(run.text) or (feature and not unwanted) or (not has_lines and _LINES.search(run.text)):
+            yield run if feature or _RULE.search(run.text) else replace(run, tag="sub")
+    if has_lines:
+        return
     for position, name in enumerate(names[1:-1], 1):
         gap = tagging.between(names[position - 1], name)
         placed = any(names[position - 1].first < s.first < name.first for s in spans if s.tag in PLACES)
         if re.search(r":\s*\n *([-*•–]|\d+[.)]) *$", gap) and not placed:
-            yield tagging.span("x", names[position - 1].first, name.last)
+            yield tagging.span("sub", names[position - 1].first, name.last)
         lead = re.split(r"[.!?]\s", gap)
         introduces = re.search(r":\s*(the |an? )?$", lead[-1]) and len(lead[-1].split()) > 6
         opens_list = len(lead) > 1 and (introduces or (position > 1 and _ANOTHER_THING.fullmatch(lead[-1])))
         end = tagging.words.bounds[name.first][0]
-        if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("x", end - len(lead[-1]), end)):
+        if opens_list and "\n" not in lead[-1] and (span := tagging.span_at("sub", end - len(lead[-1]), end)):
             yield span

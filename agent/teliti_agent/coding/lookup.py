@@ -81,13 +81,13 @@ def agreed(words: str, names: Mapping[str, Sequence[str]], judge: Judge) -> tupl
     return (closest[0] if shares[names[closest[0]][0]] > 0.5 and margin > 0.05 else None), closest
 
 
-def find_model(span: Span, tagging: Tagging, index: Index, judge: Judge) -> str:
-    """The Odoo model that a span names. Raises `Refusal` where it names a list that Odoo does not have."""
+def find_model(span: Span, tagging: Tagging, index: Index, judge: Judge, or_own: bool = False) -> str:
+    """The Odoo model that a span names. For a list that Odoo does not have: `OWN_LIST` if `or_own`, else `Refusal`."""
     models = {name: model for name, model in index.models.items() if not model.abstract and not model.transient}
     for typed in re.findall(r"[a-z]\w*(?:[._]\w+)+", span.text.casefold()):
         if known := next((name for name in (typed, typed.replace("_", ".")) if name in models), None):
             return str(known)
-        if "." in typed:
+        if "." in typed and not (or_own and next(iter(tagging.value(span, "model"))) == OWN_LIST):
             raise Refusal(judge.say(f"Odoo 19 has no model {typed}.", f"Odoo 19 tidak punya model {typed}."))
     odds = model_odds(span, tagging, index)
     name, sure = next(iter(odds.items()))
@@ -96,16 +96,14 @@ def find_model(span: Span, tagging: Tagging, index: Index, judge: Judge) -> str:
         titles = {key: models[key].description if key in options else prompts.NONE for key in odds}
         prompt = prompts.same_meaning(span.text, sorted(set(titles.values()) - {prompts.NONE}))
         sure = judge.weigh(odds, prompt, titles)[name]
-    if sure < SURE or name == "other":
+    if sure < (0.6 if or_own and name == OWN_LIST else SURE) or name == "other":
         question = f"Which of Odoo's records is “{span.text}”?", f"Data Odoo mana yang dimaksud “{span.text}”?"
         name = judge.choose(*question, {**options, OWN_LIST: judge.say("none of these", "bukan semuanya")})
-    if name not in models:
+    if name not in models and not or_own:
         raise Refusal(
             judge.say(
-                f"I know no “{span.text}” in Odoo, and cannot build a second model. Give the model's technical name,"
-                " or use a text field or fixed choices.",
-                f"Saya tidak menemukan “{span.text}” di Odoo, dan belum bisa membuat model kedua. Sebutkan nama teknis"
-                " modelnya, atau pakai field teks atau pilihan tetap.",
+                f"I know no “{span.text}” in Odoo. Give the model's technical name.",
+                f"Saya tidak menemukan “{span.text}” di Odoo. Sebutkan nama teknis modelnya.",
             )
         )
     return name

@@ -80,3 +80,36 @@ def role(sentence: str, words: str) -> Prompt:
         f" or {NONE}."
     )
     return Prompt(instruction, _ROLE_EXAMPLES, f"{sentence}\nWords: {words}", (*ROLE_WORDS.values(), NONE))
+
+
+OPERATOR_WORDS = {
+    "add": "plus",
+    "sub": "subtract",
+    "mul": "times",
+    "div": "divide",
+    "gt": "greater",
+    "ge": "minimum",
+    "lt": "less",
+    "le": "at most",
+    "eq": "equal",
+    "ne": "different",
+}
+_OPERATOR_EXAMPLES = (
+    ("melampaui", "greater"),
+    ("dipotong", "subtract"),
+    ("up to", "at most"),
+    ("earlier than", "less"),
+    ("dibagi rata", "divide"),
+    ("sekurang-kurangnya", "minimum"),
+    ("on top of", "plus"),
+    ("yesterday", NONE),
+    ("dikalikan", "times"),
+    ("beda dengan", "different"),
+    ("exactly", "equal"),
+)
+
+
+def operator(words: str) -> Prompt:
+    options = (*OPERATOR_WORDS.values(), NONE)
+    instruction = f"The user gives an operator in Indonesian or English words. Name it: {', '.join(options)}."
+    return Prompt(instruction, _OPERATOR_EXAMPLES, words, options)

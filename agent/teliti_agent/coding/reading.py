@@ -2,17 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
-from teliti_agent.coding import doubts, lookup, naming
+from teliti_agent.coding import doubts, lookup, naming, repair, rules
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.fields import FieldReader
 from teliti_agent.coding.form import home_addon, main_form
+from teliti_agent.coding.glossary import translate
+from teliti_agent.coding.logic.clauses import Clause, clauses
+from teliti_agent.coding.logic.examples import ask_for_examples
+from teliti_agent.coding.logic.wishes import Wishes, is_beyond_templates
+from teliti_agent.coding.outline import Outline, Sketch
 from teliti_agent.coding.placing import Placer
 from teliti_agent.coding.recall import model_names
-from teliti_agent.coding.spec import FieldSpec, ModelSpec, ModuleSpec, Place
+from teliti_agent.coding.render.translation import labels
+from teliti_agent.coding.spec import FieldSpec, ModuleSpec, Place
 from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Tagging
 from teliti_agent.rules import Refusal
@@ -28,9 +33,18 @@ Said = tuple[tuple[str, tuple[str, ...]], ...]
 
 
 class Reader:
-    def __init__(self, tagging: Tagging, index: Index, judge: Judge) -> None:
-        self._tagging, self._index, self._judge = tagging, index, judge
-        self._draft = Draft(tagging, doubts.settle(tagging, judge), judge)
+    """With `partial`, a wish that cannot be built is left out and named in the spec, rather than refused."""
+
+    def __init__(self, tagging: Tagging, index: Index, judge: Judge, partial: bool = False) -> None:
+        self._tagging, self._index, self._judge, self._partial = tagging, index, judge, partial
+        self._left_out: list[str] = []
+        # No question is worth the user's time if the answer will be no.
+        sure = [span for span in tagging.spans if span.tag != "x" or span.odds >= doubts.LIKELY]
+        self._leave_out([] if partial else list(filter(is_beyond_templates, clauses(tagging, sure, judge))))
+        self._draft = Draft(tagging, doubts.settle(tagging, judge, plain_only=False), judge)
+        found = clauses(tagging, self._draft.spans, judge)
+        self._clauses = [clause for clause in found if not is_beyond_templates(clause)]
+        self._leave_out([clause for clause in found if clause not in self._clauses])
 
     @property
     def has_fields(self) -> bool:
@@ -38,15 +52,69 @@ class Reader:
 
     def read(self) -> ModuleSpec:
         host = self._host()
-        model, depends = self._extension(host) if host else (self._new_model(), [])
-        given = self._first("module")
-        suggested = f"{model.table}_{model.fields[0].name.removesuffix('_id')}" if host else model.table
-        name = naming.python_name(given or suggested, "module", 45)
+        main = self._extension(host) if host else self._new_model()
+        outline = Outline(main, self._draft, self._index, self._judge)
+        taken = {
+            *rules.taken_names(self._index, None, any(c.has("chatter", "track") for c in self._clauses)),
+            *SPECIAL_NAMES,
+        }
+        in_main = rules.taken_names(self._index, host) | taken if host else taken
+        reader, depends = FieldReader(self._draft, self._index, self._judge, outline), list[str]()
+        for sketch in list(outline.sketches):
+            fields: dict[Wish, FieldSpec] = {}
+            for wish in (wish for wish in self._draft.wishes if outline.of(wish) is sketch):
+                fields[wish] = reader.read(
+                    wish, {*(in_main if sketch is main else taken), *(f.name for f in fields.values())}
+                )
+            if sketch.parent and not fields:
+                raise self._judge.cannot(sketch.words)
+            sketch.wishes = {wish: field.name for wish, field in fields.items()}
+            if host and sketch is main:
+                depends = self._place_on_host(sketch, fields)
+            else:
+                self._place_on_own_form(sketch, fields)
+        outline.connect()
+        wishes = Wishes(outline, self._draft, self._index, self._judge, in_main)
+        wishes.read(self._clauses)
+        self._leave_out(wishes.unbuilt)
+        for clause, sketch, name in wishes.methods:
+            if not ask_for_examples(clause, sketch, name, self._judge, self._partial):
+                self._leave_out([clause])
+        return self._module(outline, depends, wishes.settings)
+
+    def _module(self, outline: Outline, depends: list[str], settings: dict[str, Any]) -> ModuleSpec:
+        if not outline.main.fields:
+            raise self._judge.cannot(self._tagging.words.text[:200])
+        models = tuple(sketch.spec() for sketch in outline.sketches)
+        model = models[0]
+        suggested = f"{model.table}_{re.sub('_ids?$', '', model.fields[0].name)}" if model.extends else model.table
+        name = naming.python_name(self._first("module") or suggested, "module", 45)
         if name in self._index.core:
             name = f"custom_{name}"
-        title = f"{model.title}: {', '.join(field.label for field in model.fields)}" if host else model.title
-        request = self._tagging.words.text
-        return ModuleSpec(name=name, title=title[:200], request=request, depends=tuple(depends), models=(model,))
+        title = f"{model.title}: {', '.join(field.label for field in model.fields)}" if model.extends else model.title
+        spec = ModuleSpec(
+            name=name,
+            title=title[:200],
+            request=self._tagging.words.text,
+            depends=tuple(depends),
+            models=models,
+            left_out=tuple(self._left_out),
+            **settings,
+        )
+        if spec.translations is not None and self._judge.language == "en":
+            spec = spec.model_copy(update={"translations": translate(labels(spec), self._index, self._judge)})
+        return repair.relocate(spec, self._index, self._judge, anew=False)
+
+    def _leave_out(self, wishes: list[Clause]) -> None:
+        if wishes and not self._partial:
+            parts = "; ".join(doubts.describe(clause.words, clause.kind, self._judge) for clause in wishes)
+            raise Refusal(
+                self._judge.say(
+                    f"I cannot build {parts}. Say it another way, or add --partial to build the rest.",
+                    f"Saya belum bisa membuat {parts}. Tulis dengan cara lain, atau pakai --partial untuk sisanya.",
+                )
+            )
+        self._left_out += [" ".join(clause.words.split()) for clause in wishes]
 
     def _first(self, *tags: str) -> str:
         """The surest span with the first of these tags that has one."""
@@ -85,16 +153,8 @@ class Reader:
             )
         return models.pop()
 
-    def _fields(self, taken: Collection[str]) -> dict[Wish, FieldSpec]:
-        reader, names = FieldReader(self._draft, self._index, self._judge), {*taken, *SPECIAL_NAMES}
-        fields = {}
-        for wish in self._draft.wishes:
-            fields[wish] = reader.read(wish, names)
-            names.add(fields[wish].name)
-        return fields
-
-    def _extension(self, host: str) -> tuple[ModelSpec, list[str]]:
-        model, home = self._index.models[host], home_addon(self._index, host)
+    def _extension(self, host: str) -> Sketch:
+        home = home_addon(self._index, host)
         if not main_form(self._index.scope([home]), host) or host.endswith(".line") or host == "stock.move":
             raise Refusal(
                 self._judge.say(
@@ -102,23 +162,32 @@ class Reader:
                     f"{host} tidak diisi lewat form sendiri, dan saya hanya bisa menambah field di form seperti itu.",
                 )
             )
-        fields = self._fields({*model.fields, *model.members})
-        document = self._document() if host == "account.move" else None
-        placer = Placer(self._index, host, document, [home], self._judge)
+        settings = {"extends": True, "document": self._document() if host == "account.move" else None}
+        title = self._index.scope([home]).models[host].description
+        return Sketch(host, title, self._first("host") or title, settings=settings)
+
+    def _place_on_host(self, sketch: Sketch, fields: dict[Wish, FieldSpec]) -> list[str]:
+        """Returns the addons that the places need."""
+        home = home_addon(self._index, sketch.name)
+        placer = Placer(self._index, sketch.name, sketch.settings["document"], [home], self._judge)
         said = {wish: self._said(wish) for wish in fields}
         leaders = self._follow_new_fields(fields, said)
         # A later place may bring in an app that changes the form, so every XPath is taken from the final one.
         places = {key: placer.place(dict(key)) for key in dict.fromkeys(said[leaders[wish]] for wish in fields)}
         shown = {"in_list": bool(self._draft.marked("list")), "in_search": bool(self._draft.marked("search"))}
-        placed = []
         for wish in leaders:
             place = places[said[leaders[wish]]]
             located = place.model_copy(update={"xpath": placer.form.locate(place)})
-            placed.append(fields[wish].model_copy(update={"place": located, **shown}))
-        title = self._index.scope([home]).models[host].description
-        return ModelSpec(name=host, title=title, extends=True, document=document, fields=tuple(placed)), placer.depends
+            sketch.add(fields[wish].model_copy(update={"place": located, **shown}))
+        return placer.depends
 
-    def _new_model(self) -> ModelSpec:
+    def _place_on_own_form(self, sketch: Sketch, fields: dict[Wish, FieldSpec]) -> None:
+        # Fields of lines have their place in the table.
+        said = {wish: () if sketch.parent else self._said(wish) for wish in fields}
+        for wish, leader in self._follow_new_fields(fields, said).items():
+            sketch.add(fields[wish].model_copy(update={"place": self._own_place(said[leader])}))
+
+    def _new_model(self) -> Sketch:
         words = (
             self._first("topic", "title", "module", "model")
             or self._unnamed_topic()
@@ -133,18 +202,10 @@ class Reader:
             given += "" if "." in given else ".record"
         tables = {name.replace(".", "_") for name in self._index.models}
         name = f"custom.{given}" if given.replace(".", "_") in tables else given
-        base = self._index.scope([]).models["base"]
-        fields = self._fields({*base.fields, *base.members})
-        said = {wish: self._said(wish) for wish in fields}
-        leaders = self._follow_new_fields(fields, said)
-        placed = [fields[wish].model_copy(update={"place": self._own_place(said[leaders[wish]])}) for wish in leaders]
         menu = self._first("menu")
-        return ModelSpec(
-            name=name,
-            title=naming.label(self._first("title") or words.replace(".", " ").strip() or name)[:200],
-            parent_menu=lookup.find_menu(menu, self._index, self._judge) if menu else None,
-            fields=tuple(placed),
-        )
+        title = naming.label(self._first("title") or words.replace(".", " ").strip() or name)[:200]
+        settings = {"parent_menu": lookup.find_menu(menu, self._index, self._judge) if menu else None}
+        return Sketch(name, title, words, settings=settings)
 
     def _unnamed_topic(self) -> str:
         """Any fair name will do for a new module. But "add a field" with no form named may not mean a new one."""

@@ -10,6 +10,7 @@ from teliti_agent.memory.markup import MARK
 from teliti_agent.memory.tagger import Tagger
 
 BANK = Path(__file__).parent / "bank"
+WISHES = Path(__file__).parent / "logic/bank"
 
 
 @cache
@@ -18,12 +19,17 @@ def load_tagger() -> Tagger:
 
 
 @cache
+def load_wish_tagger() -> Tagger:
+    return Tagger(load_encoder(), sorted(WISHES.glob("tagger-*.safetensors")))
+
+
+@cache
 def model_names() -> dict[str, Counter[str]]:
     """For each phrase that the bank uses for a kind of Odoo record, the models that it stood for."""
     names: dict[str, Counter[str]] = defaultdict(Counter)
     for words, tag, value in _marks():
-        model = value.partition(":")[2] if tag == "f" else value
-        if model and tag in ("f", "host", "to", "to>"):
+        model = value.partition(":")[2] if tag in ("f", "g") else value
+        if model not in ("", "new") and tag in ("f", "g", "host", "to", "to>"):
             names[plain(words)][model] += 1
     return dict(names)
 

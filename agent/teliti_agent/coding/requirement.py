@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from teliti_agent.coding.render.declarations import adds_currency, field_class
+from teliti_agent.coding.render.declarations import adds_company, adds_currency, field_class
 from teliti_agent.coding.spec import SPEC_FILE, FieldSpec, ModelSpec, ModuleSpec
 from teliti_verifiers import Finding
 from teliti_verifiers.index import Addon, Index, Scope
@@ -12,16 +12,18 @@ STAGE = "requirement"
 
 
 def check(spec: ModuleSpec, folder: Path, index: Index, request: str | None) -> list[Finding]:
-    """With a `request`, each field must also come from its words. Without one, the spec is what was asked."""
+    """With a `request`, each field and rule must also come from its words. Without one, the spec is what was asked."""
     scope = index.scope_of(Addon(folder))
     findings = [
         Finding(STAGE, rule, "error", f"models/{model.table}.py", 1, message)
         for model in spec.models
         for rule, message in _differences(model, folder.name, scope, index.scope(Addon(folder).depends))
     ]
-    for field in (field for model in spec.models for field in model.fields):
-        if request is not None and not _quotes(field.source, request):
-            message = f"No words of the request ask for {field.name}."
+    sources = [(field.name, field.source) for model in spec.models for field in model.fields]
+    sources += [(rule.name, rule.source) for model in spec.models for rule in model.rules]
+    for name, source in sources:
+        if request is not None and not _quotes(source, request):
+            message = f"No words of the request ask for {name}."
             findings.append(Finding(STAGE, "field-not-asked", "error", SPEC_FILE, 1, message))
     return findings
 
@@ -35,7 +37,8 @@ def _differences(model: ModelSpec, module: str, scope: Scope, below: Scope) -> I
     built = scope.models.get(model.name)
     classes = [declared for addon, declared in built.classes if addon == module] if built else []
     names = {name for declared in classes for name in declared["fields"]}
-    wanted = {field.name for field in model.fields} | ({"currency_id"} if adds_currency(model) else set())
+    added = {"currency_id": adds_currency(model), "company_id": adds_company(model)}
+    wanted = {field.name for field in model.fields} | {name for name in added if added[name]}
     for name in sorted(names - wanted):
         yield "field-not-asked", f"{model.name} has a field {name} that nobody asked for."
     for field in model.fields:
@@ -51,11 +54,18 @@ def _differences(model: ModelSpec, module: str, scope: Scope, below: Scope) -> I
             "unique": (f"_{field.name}_unique" in built.members, field.unique),
             "comodel": (found.comodel, field.comodel or ""),
             "choices": (found.selection or {}, _choices(field)),
-            "default": ("default" in found.args, field.default is not None),
+            "computed": ("compute" in found.args, bool(field.formula or field.method)),
         }
+        if not (field.numbering or model.rules):
+            facts["default"] = ("default" in found.args, field.default is not None)
         for fact, (have, want) in facts.items():
             if have != want:
                 yield "field-differs", f"{field.name} has {fact} {have!r}, and the request is for {want!r}."
+    members = [f"_{rule.name}" if rule.together else f"_check_{rule.name}" for rule in model.rules]
+    members += [f"action_{button.name}" for button in (model.workflow.buttons if model.workflow else ())]
+    for member in members:
+        if not built or member not in built.members:
+            yield "logic-not-built", f"{model.name} lacks {member}."
 
 
 def _choices(field: FieldSpec) -> dict[str, str]:

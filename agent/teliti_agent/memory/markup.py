@@ -14,6 +14,8 @@ class Mark:
     end: int
     tag: str
     value: str = ""
+    of_sub: bool = False
+    """A `g` is an `f` with this set, so that whose field it is does not weaken the odds that it is one."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ def parse_example(line: str) -> Example:
     text, marks, position = "", [], 0
     for match in MARK.finditer(line):
         text += line[position : match.start()]
-        marks.append(Mark(len(text), len(text) + len(match[1]), match[2], match[3] or ""))
+        tag = "f" if match[2] == "g" else match[2]
+        marks.append(Mark(len(text), len(text) + len(match[1]), tag, match[3] or "", tag != match[2]))
         text += match[1]
         position = match.end()
     return Example(text + line[position:], tuple(marks), intent)

@@ -20,6 +20,7 @@ WINDOW = 220
 
 # Which list a tag's value comes from.
 VALUES = {"f": "type", "type": "type", "type>": "type", "host": "model", "to": "model", "to>": "model", "x": "kind"}
+VALUES |= {"sub": "part", "op": "op", "unit": "unit", "role": "role", "do": "do"}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Tagging:
         return self._odds[:, 1 + 2 * self._names["tag"].index(tag)]
 
     def value(self, span: Span, head: str) -> Odds:
-        """The odds of each `type`, `model` or `kind` for a span, the likeliest first."""
+        """The odds of each value in one of the lists, such as `type`, for a span, the likeliest first."""
         odds = np.mean([m.head(head, state[span.first : span.last].mean(axis=0)) for m, state in self._readings], 0)
         return {self._names[head][i]: float(odds[i]) for i in np.argsort(-odds)}
 

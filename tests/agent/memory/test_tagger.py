@@ -20,14 +20,17 @@ def test_markup():
     assert example.marks == (Mark(2, 5, "f", "link:res.users"), Mark(6, 7, "req>"))
 
 
-@pytest.mark.parametrize("job", [coding, accounting])
-def test_the_taggers_learnt_from_this_bank(job):
-    assert [member.bank for member in job.load_tagger().members] == [digest(job.BANK)] * 2, "Run scripts/train."
+TAGGERS = {coding.BANK: load_tagger, coding.WISHES: coding.load_wish_tagger, accounting.BANK: accounting.load_tagger}
 
 
-@pytest.mark.parametrize("job", [coding, accounting])
-def test_no_mark_in_the_bank_is_broken(job):
-    assert [e.text for e in read_bank(*job.BANK.glob("*.txt")) if re.search(r"\|[a-z]+>?(:[\w.:]+)?\]", e.text)] == []
+@pytest.mark.parametrize("bank", TAGGERS)
+def test_the_taggers_learnt_from_this_bank(bank):
+    assert [member.bank for member in TAGGERS[bank]().members] == [digest(bank)] * 2, "Run scripts/train."
+
+
+@pytest.mark.parametrize("bank", TAGGERS)
+def test_no_mark_in_the_bank_is_broken(bank):
+    assert [e.text for e in read_bank(*bank.glob("*.txt")) if re.search(r"\|[a-z]+>?(:[\w.:]+)?\]", e.text)] == []
 
 
 @pytest.mark.parametrize(("job", "cases"), [(coding, "modules*.jsonl"), (accounting, "ledger*.jsonl")])

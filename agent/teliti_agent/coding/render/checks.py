@@ -1,12 +1,15 @@
-"""What the generated tests try. They go by what was asked, and never by the XPath that was found for it."""
+"""What the generated tests expect of fields, views and rights. A place is as it was asked, whatever its XPath."""
 
 from dataclasses import dataclass
 
 from teliti_agent.coding.form import Form
+from teliti_agent.coding.render import security
+from teliti_agent.coding.render.declarations import company_field
 from teliti_agent.coding.render.extension import root_views
-from teliti_agent.coding.render.samples import PIXEL, Samples
+from teliti_agent.coding.render.report import printed
+from teliti_agent.coding.render.samples import PIXEL
 from teliti_agent.coding.render.views import FILTERED
-from teliti_agent.coding.spec import WITHOUT_COLUMN, FieldSpec, ModelSpec
+from teliti_agent.coding.spec import NUMBERS, WITHOUT_COLUMN, FieldSpec, ModelSpec, ModuleSpec
 from teliti_verifiers.index import Scope
 
 EMPLOYEE = "base.group_user"
@@ -21,49 +24,50 @@ class Placement:
 
 
 class Checks:
-    def __init__(self, module: str, model: ModelSpec, scope: Scope, form: Form | None) -> None:
-        self._model, self._scope, self._form = model, scope, form
-        samples, fields = Samples(scope), model.fields
-        self.pixel = PIXEL if any(field.type == "image" for field in fields) else None
-        # A link to a model of this same module has no record to point at yet.
-        given = [field for field in fields if not field.comodel or field.comodel in scope.models]
-        self.needs = [samples.required(model.name) if form else {} for _ in range(2)]
-        self.values = {field.name: samples.value(field, 1) for field in given}
-        self.unique = [field.name for field in given if field.unique]
-        self.other_values = {field.name: samples.value(field, 2) for field in given if field.unique}
+    def __init__(self, spec: ModuleSpec, model: ModelSpec, scope: Scope, form: Form | None) -> None:
+        self._spec, self._model, self._scope, self._form = spec, model, scope, form
+        module, fields = spec.name, [field for field in model.fields if field.name != model.owner]
+        self.pixel = PIXEL if any(field.type == "image" for each in spec.models for field in each.fields) else None
         self.defaults = {field.name: _default(field) for field in fields if field.default is not None}
-        self.required = [field.name for field in fields if field.required]
+        self.required = [field for field in fields if field.required]
+        held = {field.inverse for each in spec.models for field in each.fields if field.comodel == model.name}
         # PostgreSQL enforces only these: Odoo's own tables may hold older rows, and a number is never empty.
         self.not_null = [
             field
-            for field in fields
-            if field.required
-            and not form
-            and field.type not in WITHOUT_COLUMN
-            and (field.default is None or field.type not in ("int", "float", "money"))
+            for field in self.required
+            if not (form or field.derived or field.name in held or field.type in WITHOUT_COLUMN)
+            and (field.type not in NUMBERS or not (model.rules or field.default is not None))
         ]
         self.form_view = form.view.id if form else f"{module}.{model.table}_view_form"
         self.placements = [self._placement(field) for field in fields]
         self.other_views: dict[str, tuple[list[str], list[str]]] = {}
-        for kind, hidden in ("list", ()), ("search", FILTERED):
-            names = [f.name for f in fields if (not form or getattr(f, f"in_{kind}")) and f.type not in hidden]
+        for kind, hidden in () if model.owner else (("list", ("lines",)), ("search", (*FILTERED, "lines"))):
+            shown = [field for field in fields if not form or getattr(field, f"in_{kind}")]
+            names = [f.name for f in shown if f.type not in hidden and not (kind == "search" and f.formula)]
             own = [f"{module}.{model.table}_view_{kind}"]
             if names:
                 self.other_views[kind] = [v.id for v in root_views(scope, model.name, kind)] if form else own, names
-        self.menu = None if form else f"{module}.{model.table}_menu"
-        self.groups = ",".join(self._groups())
+        self.menu = None if form or model.owner else f"{module}.{model.table}_menu"
+        self.rights = sorted(right.replace("delete", "unlink") for right in security.user_may(spec, model))
+        self.private = security.is_private(spec, model)
+        document, path = security.document_of(spec, model)
+        self.company = path + company_field(document) if document.multi_company else ""
+        self.printed = [field.label for field in printed(model)]
+        translations = spec.translations or {}
+        self.translated = {f.name: translations[f.label] for f in fields if f.label in translations}
 
-    def _groups(self) -> list[str]:
+    def groups(self, role: str) -> str:
         """An employee, with the least that lets them create these records, pick the links and see the place."""
-        groups = [EMPLOYEE]
-        wanted = [(self._model.name, "create")] if self._form else []
-        wanted += [("res.partner", "create")] if self._model.name in _MAKE_A_CONTACT else []
-        for model, right in [*wanted, *((field.comodel, "read") for field in self._model.fields if field.comodel)]:
+        groups = [EMPLOYEE, f"{self._spec.name}.group_{role}" if self._spec.access else ""]
+        wanted = [(model.name, "create") for model in self._spec.models if model.extends]
+        wanted += [("res.partner", "create") for model, _ in wanted if model in _MAKE_A_CONTACT]
+        links = (field.comodel for model in self._spec.models for field in model.fields if field.comodel)
+        for model, right in [*wanted, *((comodel, "read") for comodel in links)]:
             allowed = [row.group for row in self._scope.access(model) if getattr(row, right)]
             allowed = [group for group in allowed if group not in ("base.group_portal", "base.group_public")]
             if allowed and not {"", *groups} & set(allowed):
                 groups.append(min(allowed, key=lambda group: "system" in group or group.endswith("group_manager")))
-        menu = self._scope.menus.get(self._model.parent_menu or "")
+        menu = self._scope.menus.get(self._model.parent_menu or self._spec.models[0].parent_menu or "")
         groups += menu.groups[:1] if menu else ()
         for field in self._model.fields if self._form else ():
             assert self._form
@@ -72,7 +76,7 @@ class Checks:
             holders = self._form.arch.xpath(self._form.locate(place) or "/form")[:1]
             for node in (each for start in anchors[:1] + holders for each in [start, *start.iterancestors()]):
                 groups += [group.strip() for group in node.get("groups", "").split(",") if "!" not in group][:1]
-        return list(filter(None, dict.fromkeys(groups)))
+        return ",".join(filter(None, dict.fromkeys(groups)))
 
     def _placement(self, field: FieldSpec) -> Placement:
         place = field.place

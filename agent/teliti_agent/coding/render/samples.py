@@ -2,7 +2,6 @@
 
 from itertools import count
 
-from teliti_agent.coding.spec import FieldSpec
 from teliti_verifiers.index import Field, Scope
 
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -30,25 +29,18 @@ def plain_value(kind: str, number: int) -> str:
 
 
 class Samples:
-    """Sample 1 and sample 2 of a field differ, which is what a test of uniqueness needs."""
+    """Records of Odoo's models. The first may be one that is there already, and each other is made."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         # Odoo's own models have unique fields too, so no two of their records get the same text.
         self._serial = count(1)
 
-    def value(self, field: FieldSpec, number: int) -> str:
-        if field.choices:
-            return repr(field.choices[-number % len(field.choices)].key)
-        if field.comodel:
-            return self.record(field.comodel, number) + (".ids" if field.type == "links" else ".id")
-        return plain_value(field.type, number)
-
     def record(self, model: str, number: int, trail: tuple[str, ...] = ()) -> str:
         if number == 1 and (model in _INSTALLED or model in self._scope.xml_ids.values()):
-            return f'cls.env["{model}"].search([], limit=1)'
+            return f'self.env["{model}"].search([], limit=1)'
         values = ", ".join(f'"{name}": {value}' for name, value in self.required(model, trail).items())
-        return f'cls.env["{model}"].create({{{values}}})'
+        return f'self.env["{model}"].create({{{values}}})'
 
     def required(self, model: str, trail: tuple[str, ...] = ()) -> dict[str, str]:
         """What one of Odoo's models must be given."""

@@ -1,0 +1,1 @@
+"""What a module does beyond holding fields: formulas, rules, buttons and rights."""

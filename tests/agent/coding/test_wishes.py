@@ -1,0 +1,187 @@
+"""Formulas, rules, buttons and rights, from requests whose marks are given. «kind …» holds a wish's own marks."""
+
+import pytest
+
+from teliti_agent.questions import NeedsAnswer
+from teliti_agent.rules import Refusal
+
+TRIPS = (
+    "[Ferry trips|topic]: [boat|f:char], [leaves|f:datetime], [arrives|f:datetime], [booked on|f:date],"
+    " [adults|f:int], [children|f:int], [fare|f:money], [discount|f:float] ([%|unit]), [chartered|f:bool]"
+)
+CARGO = (
+    "[Shipments|topic]: [ship|f:char]. Each has [crates|sub:lines] with [product|g:link:product.product],"
+    " [weight|g:float] and [value|g:money]. "
+)
+JOBS = "[Repair jobs|topic]: [device|f:char], [cost|f:money]. "
+
+
+def answering(*answers):
+    remaining = list(answers)
+    return lambda question: remaining.pop(0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "wish", "formula"),
+    [
+        ("money", "= [adults|var] [x|op:mul] [fare|var]", "adults * fare"),
+        ("money", "([adults|var] [+|op:add] [children|var]) [*|op:mul] [fare|var]", "(adults + children) * fare"),
+        ("money", "[adults|var] [plus|op:add] [children|var], [times|op:mul] [fare|var]", "(adults + children) * fare"),
+        ("money", "[fare|var] [less|op:sub] [discount|var]", "fare * (1 - discount / 100)"),
+        ("money", "[11|num] [%|op:pct] [of|op:mul] [fare|var]", "11 * fare / 100"),
+        ("int", "[subtract|op:takefrom] [children|var] from [adults|var]", "adults - children"),
+        ("int", "[the sum of|op:sum] [adults|var] [and|op:and] [children|var]", "adults + children"),
+        (
+            "float",
+            "[hours|unit:hour] [between|op:diff] [arrives|var] [and|op:and] [leaves|var]",
+            "hours(leaves, arrives)",
+        ),
+        ("date", "[booked on|var] [plus|op:add] [2|num] [weeks|unit:week]", "add_weeks(booked_on, 2)"),
+        ("bool", "[if|if] [adults|var] [exceed|op:gt] [40|num]", "adults > 40"),
+        (
+            "money",
+            "[Rp 1,5 juta|num] [if|if] [chartered|var], [otherwise|else] [fare|var]",
+            "1500000 if chartered else fare",
+        ),
+    ],
+)
+def test_a_formula_says_what_its_words_say(read_marked, kind, wish, formula):
+    spec = read_marked(f"{TRIPS}, [result|f:{kind}] «compute {wish}».")
+    assert spec.models[0].field("result").formula == formula
+
+
+@pytest.mark.parametrize(
+    ("wish", "checks"),
+    [
+        ("[adults|var] [can't|not] be [negative|op:neg]", ["adults >= 0"]),
+        ("[adults|var] [and|op:and] [fare|var] [must|must] be [positive|op:pos]", ["adults > 0", "fare > 0"]),
+        ("[arrives|var] [must|must] be [after|op:gt] [leaves|var]", ["arrives > leaves"]),
+        ("[refuse|bad] it [if|if] [arrives|var] is [before|op:lt] [leaves|var]", ["arrives >= leaves"]),
+        ("[discount|var] [0|num] [to|op:upto] [30|num]", ["discount >= 0 and discount <= 30"]),
+        ("[children|var] [15|num] [max|op:le]", ["children <= 15"]),
+        ("[boat|var] [must|must] be [6|num] [digits|unit:digit]", ["len(boat) == 6 and digits(boat)"]),
+        ("[if|if] [chartered|var], [boat|var] [must|must] be [filled in|op:filled]", ["not chartered or filled(boat)"]),
+        ("[booked on|var] [may not|not] be [in the future|op:future]", ["booked_on <= today()"]),
+    ],
+)
+def test_a_rule_says_what_its_words_say(read_marked, wish, checks):
+    assert [rule.check for rule in read_marked(f"{TRIPS}. «rule {wish}».").models[0].rules] == checks
+
+
+def test_a_rule_across_records_does_not_swallow_the_one_beside_it(read_marked):
+    wish = "[arrives|var] [after|op:gt] [leaves|var] [and|op:and] one [boat|var] [can't|not] [overlap|op:overlap]"
+    order, clash = read_marked(f"{TRIPS}. «rule {wish}».").models[0].rules
+    assert order.check == "arrives > leaves"
+    assert (clash.overlap.start, clash.overlap.end, clash.overlap.per) == ("leaves", "arrives", ("boat",))
+
+
+def test_lines_get_their_own_model_and_totals_go_to_the_header(read_marked):
+    spec = read_marked(
+        CARGO + "[Total weight|f:float] «compute is the [sum|op:sum] of the [weights|var]»."
+        " «rule [Weight|var] [must|must] be [above|op:gt] [0|num]»."
+        " «rule The same [product|var] [only once|op:together]»."
+    )
+    header, line = spec.models
+    assert (header.field("line_ids").comodel, header.field("line_ids").inverse) == (line.name, line.owner)
+    assert header.field("total_weight").formula == "sum(line_ids.weight)"
+    assert [(rule.check, rule.together) for rule in line.rules] == [
+        ("weight > 0", ()),
+        (None, (line.owner, "product_id")),
+    ]
+
+
+def test_a_limit_on_lines_is_not_silently_taken_for_their_number(read_marked):
+    with pytest.raises(NeedsAnswer, match=r"count\(line_ids\) <= 30"):
+        read_marked(CARGO + "«rule [No|not] [crate|var] [over|op:gt] [30|num] kg».")
+
+
+def test_the_sum_of_the_two_is_asked_about_where_there_are_more(read_marked):
+    with pytest.raises(NeedsAnswer, match="mean"):
+        read_marked(f"{TRIPS}, [heads|f:int] «compute the [sum|op:sum] of [the two|var]».")
+
+
+def moves(spec):
+    return [(b.label, b.sources, b.target, b.managers_only) for b in spec.models[0].workflow.buttons]
+
+
+def test_buttons_follow_the_statuses_and_a_refusal_is_the_other_outcome_of_an_approval(read_marked):
+    spec = read_marked(
+        JOBS + "[Status|f:choice] [draft|opt], [submitted|opt], [approved|opt], [rejected|opt]."
+        " «workflow [Only|only] a [manager|role:manager] [approves|button]»."
+    )
+    assert moves(spec) == [
+        ("Mark as Submitted", ("draft",), "submitted", False),
+        ("Approve", ("submitted",), "approved", True),
+        ("Mark as Rejected", ("submitted",), "rejected", True),
+    ]
+    assert spec.models[0].field("status").default == "draft"
+
+
+def test_two_endings_both_follow_the_status_before_them(read_marked):
+    wish = "[Received|state], then [Checked|state], then [Repaired|state] or [Replaced|state], with [buttons|flow]"
+    sources = {target: sources for _, sources, target, _ in moves(read_marked(f"{JOBS}«workflow {wish}»."))}
+    assert sources == {"checked": ("received",), "repaired": ("checked",), "replaced": ("checked",)}
+
+
+def test_a_button_is_not_labelled_with_its_method_name(read_marked):
+    wish = "[draft|state] and [confirmed|state], with [action_confirm|button]"
+    assert moves(read_marked(f"{JOBS}«workflow {wish}».")) == [("Confirm", ("draft",), "confirmed", False)]
+
+
+@pytest.mark.parametrize(
+    ("wish", "may", "own_only"),
+    [
+        ("[only|only] the [manager|role:manager] may [delete|do:delete]", ("read", "create", "write"), False),
+        ("[staff|role:user] [only|only] [read|do:read], [admins|role:manager] do [all|do:all]", ("read",), False),
+        (
+            "[staff|role:user] see [their own|do:own], [admins|role:manager] [all|do:all]",
+            ("read", "create", "write"),
+            True,
+        ),
+    ],
+)
+def test_rights_say_what_their_words_say(read_marked, wish, may, own_only):
+    access = read_marked(f"{JOBS}«access {wish}».").access
+    assert (access.user_may, access.own_only) == (may, own_only)
+
+
+@pytest.mark.parametrize(
+    ("sample", "numbering"),
+    [("SRV/2026/0001", ("SRV/{year}/", 4, "")), ("J-00001", ("J-", 5, "")), ("001/SRV/YYYY", ("", 3, "/SRV/{year}"))],
+)
+def test_a_numbering_follows_its_sample(read_marked, sample, numbering):
+    found = (
+        read_marked(f"{JOBS}«sequence [Numbered automatically|number] like [{sample}|pattern]».").models[0].fields[0]
+    )
+    assert (found.numbering.prefix, found.numbering.digits, found.numbering.suffix) == numbering
+
+
+@pytest.mark.parametrize(
+    ("kind", "wish", "named"),
+    [
+        ("auto", "[Text the owner when it is ready|x]", "Text the owner when it is ready"),
+        ("sequence", "[Numbered|number] like [001/XII/2026|pattern]", "Numbered like 001/XII/2026"),
+        ("rule", "The [device|var] [must|must] be [under warranty|x]", "The device must be under warranty"),
+    ],
+)
+def test_a_part_that_cannot_be_built_is_named_and_partial_builds_the_rest(read_marked, kind, wish, named):
+    with pytest.raises(Refusal, match=named):
+        read_marked(f"{JOBS}«{kind} {wish}».")
+    spec = read_marked(f"{JOBS}«{kind} {wish}».", partial=True)
+    assert (spec.left_out, [field.name for field in spec.models[0].fields]) == ((named,), ["device", "cost"])
+
+
+METHOD = "[Parcels|topic]: [items|f:int], [boxes|f:int] «compute [items|var] [in boxes of six, rounded up|x]»."
+
+
+def test_a_computation_beyond_the_templates_needs_the_users_examples(read_marked):
+    with pytest.raises(NeedsAnswer, match="three examples"):
+        read_marked(METHOD)
+    with pytest.raises(Refusal, match="boxes of six"):
+        read_marked(METHOD, answering("-"))
+
+
+def test_examples_that_cannot_tell_a_wrong_method_are_asked_for_again(read_marked):
+    answers = answering("items=1 -> 1; items=2 -> 1; items=3 -> 1", "items=6 -> 1; Items = 7 → 2; items=30 => 5")
+    method = read_marked(METHOD, answers).models[0].field("boxes").method
+    assert [(example.given["items"], example.result) for example in method.examples] == [(6, 1), (7, 2), (30, 5)]
