@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from teliti_agent.changing.anchors import Anchors
-from teliti_agent.changing.changes import Change, ViewKind
+from teliti_agent.changing.changes import VIEW_KINDS, Change, ViewKind
 from teliti_agent.changing.clauses import targets
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.leftovers import Leftovers
@@ -17,7 +17,7 @@ from teliti_agent.coding.draft import MENTIONS, NOTES, PLACES, Draft, Wish
 from teliti_agent.coding.fields import FieldReader
 from teliti_agent.coding.reading import _PLACE_KEYS, SPECIAL_NAMES
 from teliti_agent.coding.recall import load_tagger
-from teliti_agent.coding.spec import FieldSpec, Place
+from teliti_agent.coding.spec import FieldSpec, FieldType, Place
 from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Span, Tagging
 from teliti_agent.rules import Refusal
@@ -27,6 +27,18 @@ _HOSTS = ("host", "topic", "model", "module", "title", "sub")
 # Kinds whose words may go unmarked beside a new field, as "optional" and "with choices" do.
 _TACIT = (("add", 0), ("optional", 0), ("optional", 1), ("default", 0), ("choice", 0), ("show", 0), ("move", 0))
 _KINDS: dict[str, ViewKind] = {"form": "form", "list": "list", "search": "search", "searchable": "search"}
+
+
+class _TextByDefault(FieldReader):
+    """No type was asked for, both readers together lean to text, and text can hold any of the others: no question."""
+
+    def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
+        odds = self._tagging.value(wish.name, "type")
+        is_open = not any(wish.said(tag) for tag in ("type", "opt", "to", "unit", "default"))
+        # A dropdown with no choices given is typed in.
+        if is_open and kinds[0] == "char" and odds["char"] + odds["text"] + odds["choice"] > 0.5:
+            return "char"
+        return super()._ask_type(wish, kinds)
 
 
 class Addition:
@@ -46,17 +58,17 @@ class Addition:
         """`context` is the model of the clause before. Each change is to be applied before the next is taken."""
         tagging, judge = self._tagging, self._judge
         self._leftovers.decline([span.text for span in tagging.spans if span.tag == "x" and span.odds >= doubts.LIKELY])
-        spans = doubts.settle(tagging, judge)
+        spans = [self._unbroken(span) for span in doubts.settle(tagging, judge)]
         known = (*MENTIONS, *NOTES, *PLACES, *_HOSTS)
         self._leftovers.decline([span.text for span in spans if span.tag.rstrip(">") not in known])
         draft = Draft(tagging, [self._own_link(span) for span in spans], judge)
         if not draft.wishes:
             self._leftovers.decline([" ".join(self._text.split())])
         self._leftovers.settle(self._text, self._unused(spans))
-        model = self._model([span for span in spans if span.tag in _HOSTS], context)
+        model = self._model([span for span in spans if span.tag in _HOSTS], self._beside(spans) or context)
         found = self._outline.models[model]
         # This index has the module, so that a field can link to one of its models.
-        reader = FieldReader(draft, Index([self._outline.folder.parent]), judge)
+        reader = _TextByDefault(draft, Index([self._outline.folder.parent]), judge)
         taken = {*found.fields, *found.members, *SPECIAL_NAMES}
         fields: dict[Wish, FieldSpec] = {}
         for wish in draft.wishes:
@@ -65,23 +77,15 @@ class Addition:
         for at, (wish, field) in enumerate(fields.items()):
             yield Change(kind="add", model=model, field=field.name, new=field)
             earlier = draft.wishes[at - 1] if at and draft.wishes[at - 1].place == wish.place else None
-            views = self._views_of(wish, draft.wishes)
-            has_form = self._outline.screens(model, "form")
-            for view in dict.fromkeys(
-                [*(["form"] if has_form else ["list"] if self._outline.screens(model, "list") else []), *views]
-            ):
-                is_placed = wish.place and view == (
-                    views[0] if len(set(views)) == 1 and self._places_view else "form" if has_form else "list"
-                )
-                place = (
-                    Place()
-                    if not is_placed
-                    else Place(after=fields[earlier].name)
-                    if earlier
-                    else self._place(wish, model, view)
-                )
-                if view != "form" or has_form:
-                    yield Change(kind="show", model=model, field=field.name, new=field, view=view, place=place)
+            named = self._views_of(wish, draft.wishes)
+            # Without a form, as for lines that are typed into a table, the list is where a field is filled in.
+            main: list[ViewKind] = [kind for kind in VIEW_KINDS[:2] if self._outline.screens(model, kind)][:1]
+            placed = named[:1] if len(set(named)) == 1 and self._places_view else main
+            for view in dict.fromkeys([*main, *(kind for kind in named if kind != "form" or not main)]):
+                place = Place()
+                if wish.place and view in (placed or named):
+                    place = Place(after=fields[earlier].name) if earlier else self._place(wish, model, view)
+                yield Change(kind="show", model=model, field=field.name, new=field, view=view, place=place)
 
     @property
     def _places_view(self) -> bool:
@@ -121,6 +125,13 @@ class Addition:
         start, end = self._bounds(span)
         return start < token.end and token.start < end
 
+    def _unbroken(self, span: Span) -> Span:
+        """No mark runs across words that were set aside: "a code to the list only" names no "code only"."""
+        start, end = self._bounds(span)
+        gaps = [token.start for token in (*self._hosts, *self._views) if start < token.start < end]
+        cut = self._tagging.span_at(span.tag, start, min(gaps)) if gaps else None
+        return replace(cut, odds=span.odds) if cut else span
+
     def _own_link(self, span: Span) -> Span:
         named = {target.model for target in self._anchors.find(span.text) if target.role == "model"}
         is_own = span.tag.rstrip(">") == "to" and len(named) == 1 and self._outline.defines(min(named))
@@ -142,6 +153,13 @@ class Addition:
         if not any(span.tag == "default" for span in spans):
             tacit -= examples.cues["default", 0] - examples.cues["add", 0] - examples.cues["optional", 1]
         return [token for token in free if token.sort not in void and (token.sort or token.stem not in tacit)]
+
+    def _beside(self, spans: Sequence[Span]) -> str | None:
+        """The one model that has the fields, tabs and sections by which the new field is placed."""
+        places = (self._anchors.find(span.text) for span in spans if span.tag in ("after", "before", "tab", "section"))
+        owners = [{each.model for each in found if each.role not in ("model", "choice")} for found in places if found]
+        shared = set.intersection(*owners) if owners else set()
+        return shared.pop() if len(shared) == 1 else None
 
     def _model(self, marked: Sequence[Span], context: str | None) -> str:
         named = [(token.text, targets(token, "model")) for token in self._hosts]

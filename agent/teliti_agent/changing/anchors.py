@@ -75,14 +75,19 @@ def _is_slip(said: str, name: str) -> bool:
 
 
 def _key(words: str) -> str:
-    said = (_SHORT.get(word, word) for word in plain(words).split())
-    return " ".join(word.removesuffix("s") if len(word) > 3 else word for word in said)
+    singular = (word.removesuffix("s") if len(word) > 3 else word for word in plain(words).split())
+    return " ".join(_SHORT.get(word, word) for word in singular)
 
 
 def _names(outline: Outline) -> Iterator[tuple[Target, list[str]]]:
+    fields = {model: outline.field_names(model) for model in outline.models}
+    taken = {_key(name) for named in fields.values() for labels in named.values() for name in labels}
     for model, titles in outline.model_names().items():
         yield Target("model", model), titles
-        for field, labels in outline.field_names(model).items():
+        for field, labels in fields[model].items():
+            # "Kode aset" is the Kode of an Aset Kantor, unless a field has that very name.
+            owned = [f"{labels[0]} {word}" for word in outline.models[model].description.split()[:1]]
+            labels = [*labels, *(name for name in owned if _key(name) not in taken)]
             yield Target("field", model, field, has_choices=outline.field(model, field).type == "selection"), labels
             for key, texts in outline.choice_names(model, field).items():
                 yield Target("choice", model, field, key), texts

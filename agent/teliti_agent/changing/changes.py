@@ -40,7 +40,7 @@ class Change(Part):
         field = f"{self.model}.{self.field}"
         where = self.place.model_dump(exclude_none=True, exclude={"xpath"})
         place = "".join(f", {key.replace('_', ' ')} {name}" for key, name in where.items())
-        if new := self.new:
+        if self.kind == "add" and (new := self.new):
             facts = [new.type, new.comodel, "/".join(choice.label for choice in new.choices)]
             facts += ["required" * new.required, "unique" * new.unique]
             facts += [f"default {new.default}" * (new.default is not None)]

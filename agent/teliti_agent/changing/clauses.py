@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice, product
+from itertools import groupby, islice, product, takewhile
 
 from teliti_agent.changing.anchors import Anchor, Target
 from teliti_agent.changing.examples import Wording, load_examples
-from teliti_agent.changing.words import SEPARATORS, VIEWS, VOID, Token, joined
+from teliti_agent.changing.outline import SOME_CONTACTS
+from teliti_agent.changing.words import FIELD_WORDS, OPTION_WORDS, SEPARATORS, VIEWS, VOID, Token, joined
 
 WITH_TEXT = ("label", "help", "default", "choice", "relabel")
 WITH_VIEW = ("show", "hide", "move", "add", "choice", "other")
@@ -130,6 +131,9 @@ def _fill(clause: Clause, request: str, tokens: Sequence[Token]) -> bool:
     if clause.subjects[1:] and any(token.sort == "loose" for token in clause.subjects):
         return False
     clause.unused += [token for token in worded if token.sort in ("after", "before", "reason")]
+    # In "hide all but the name" and "semua field wajib", the field that is named or understood is not the one meant.
+    opening = takewhile(lambda token: token.sort not in ("field", "preposition", "text"), worded)
+    clause.unused += [token for token in opening if token.stem in ("all", "semua") and clause.kind not in OPEN]
     holders = [token for token in worded if token.sort == "holder"]
     clause.unused += holders * (
         clause.kind != "other" and not any(key in ("tab", "section") for key, _ in clause.places)
@@ -169,6 +173,8 @@ def _place(clause: Clause, token: Token, worded: list[Token], strange: list[Toke
     elif token.sort == "model" and isinstance(token, Anchor):
         clause.models.append(token)
         clause.cost += 0.01
+        # "Required for vendors" is said of only some contacts.
+        clause.unused += [token] * (token.stem in SOME_CONTACTS and clause.kind != "add" and _is_for(said))
         if previous == "preposition" and said[-1] is worded[-1]:
             worded.pop()
     elif token.sort in VIEWS:
@@ -182,6 +188,10 @@ def _place(clause: Clause, token: Token, worded: list[Token], strange: list[Toke
         clause.choices += [token] if token.sort == "choice" and isinstance(token, Anchor) else []
         worded.append(token)
     return True
+
+
+def _is_for(said: Sequence[Token]) -> bool:
+    return bool(said) and said[-1].stem in ("for", "untuk", "utk")
 
 
 def _fits(clause: Clause) -> bool:
@@ -223,13 +233,20 @@ def _cost_of_text(clause: Clause) -> float:
     ]
     if clause.kind in OPEN:
         # What follows the name of a new field is for the tagger to read.
-        is_field = {"field", "kolom", "column"} & {token.stem for token in clause.tokens}
-        is_other = clause.kind == "add" and not is_field and clause.text[0].stem in load_examples().cues["other", 0]
+        is_field = any(token.stem in FIELD_WORDS for token in clause.tokens)
+        opens_otherwise = clause.text[0].stem in (*load_examples().cues["other", 0], *OPTION_WORDS)
+        is_other = clause.kind == "add" and not is_field and (opens_otherwise or _ends_in_option(clause.text))
         return 0.05 + UNUSED * is_other + 0.08 * telling[0] + SWALLOWED * (clause.kind == "retype") * sum(telling)
     weight = 0.02 if clause.kind == "help" else SWALLOWED
     lower = sum(is_telling and not token.text.istitle() for is_telling, token in zip(telling, clause.text, strict=True))
     small = sum(token.sort in ("preposition", "small", *SEPARATORS) and token.text != "ini" for token in clause.text)
     return 0.01 * len(clause.text) + weight * (lower + small / 2)
+
+
+def _ends_in_option(text: Sequence[Token]) -> bool:
+    """As "a Revoked option" does, which is no field."""
+    name = list(takewhile(lambda token: token.sort in ("", "quoted"), text))
+    return bool(name) and name[-1].stem in OPTION_WORDS
 
 
 def targets(token: Token, role: str) -> list[Target]:

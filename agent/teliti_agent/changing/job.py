@@ -14,6 +14,7 @@ from teliti_agent.changing.mentions import Past
 from teliti_agent.changing.notices import notices
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.reading import Reader
+from teliti_agent.coding.spec import Place
 from teliti_agent.history import Checkpoint, Workshop
 from teliti_agent.history.files import lay_out
 from teliti_agent.judge import Judge
@@ -98,7 +99,9 @@ class ChangeJob:
         editor.bump_version()
         self._regenerated, self._unsaid = generated.update(changes, Outline(self._old, self._index), editor.outline)
         notes = {"format": FORMAT, "changes": [c.model_dump(mode="json", exclude_defaults=True) for c in changes]}
-        summary = "; ".join(change.summary() for change in changes if change.view != "form" or not change.new)
+        # That a new field is on the form goes without saying, unless it has a place there.
+        told = [change for change in changes if not change.new or change.view != "form" or change.place != Place()]
+        summary = "; ".join(change.summary() for change in told)
         workshop.checkpoint(summary, {**notes, "background": self.background})
         self._on_changes(changes)
         return summary

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from teliti_agent.changing.clauses import targets
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.words import VIEWS, VOID, Token
 from teliti_agent.coding.doubts import FAINT, LIKELY
@@ -11,12 +12,15 @@ from teliti_agent.coding.recall import load_tagger
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
 
+_GOES_ON = ("so", "jadi", "jd", "makanya", "maka", "add", "tambah", "make", "buat", "bikin")
+
 
 class Leftovers:
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
         self.background: list[str] = []
         """What was taken to ask for nothing. The user is shown it."""
+        self._doubtful: list[Token] = []
 
     def decline(self, parts: Sequence[str]) -> None:
         if parts:
@@ -31,8 +35,8 @@ class Leftovers:
                 )
             )
 
-    def settle(self, request: str, unused: Sequence[Token]) -> None:
-        """Go on only if the user says that these words can be left out."""
+    def settle(self, request: str, unused: Sequence[Token], reading: str = "") -> None:
+        """Go on only if the user says that these words can be left out. `reading` is what would then be done."""
         if not unused:
             return
         tokens = sorted(unused, key=lambda token: token.start)
@@ -40,9 +44,10 @@ class Leftovers:
         starts, ends = [tokens[0].start, *(start for _, start in gaps)], [*(end for end, _ in gaps), tokens[-1].end]
         parts = [" ".join(request[start:end].split()) for start, end in zip(starts, ends, strict=True)]
         listed = ", ".join(f"“{part}”" for part in parts)
+        doing = f" ({reading})" * bool(reading)
         question = (
-            f"I did not use {listed}. Go on without that?",
-            f"{listed} tidak saya pakai. Lanjutkan tanpa bagian itu?",
+            f"I did not use {listed}. Go on without that{doing}?",
+            f"{listed} tidak saya pakai. Lanjutkan tanpa bagian itu{doing}?",
         )
         if not self._judge.confirm(*question):
             self.decline(parts)
@@ -55,7 +60,7 @@ class Leftovers:
         if not opening or not said:
             return
         words = request[opening.start : said[-1].end]
-        if opening.sort == "reason":
+        if opening.sort == "reason" and not _asks_for_more(said):
             self.background.append(words)
             return
         tagging = load_tagger().tag(request)
@@ -68,4 +73,16 @@ class Leftovers:
         elif inside and wish[inside].mean() >= LIKELY:
             self.decline([words])
         else:
-            self.settle(request, [Token(opening.start, said[-1].end, words, "")])
+            self._doubtful.append(Token(opening.start, said[-1].end, words, ""))
+
+    def close(self, request: str, has_changes: bool) -> None:
+        """Ask about the clauses that were not understood, unless nothing would be left without them."""
+        if not has_changes:
+            self.decline([token.text for token in self._doubtful])
+        self.settle(request, self._doubtful)
+
+
+def _asks_for_more(reason: Sequence[Token]) -> bool:
+    """Nothing parts "because it is often empty" from "so show it in the list" but the words themselves."""
+    has_name = any(targets(token, "field") for token in reason)
+    return has_name or any(token.sort in (*VIEWS, "after", "before") or token.stem in _GOES_ON for token in reason)

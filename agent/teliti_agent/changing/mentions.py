@@ -62,7 +62,7 @@ class Mentions:
             [f for f in step if f[0] in models and f[1] in models[f[0]].fields] for step in past.steps[:PAST_STEPS]
         ]
         if not steps or not steps[0]:
-            return [self._ask_field(clause, self._closest(clause, list(models)))]
+            return [self._ask_unnamed(clause, self._closest(clause, list(models)))]
         if several:
             return steps[0]
         odds: dict[Field, float] = {}
@@ -76,7 +76,23 @@ class Mentions:
             weighed = self._judge.weigh(weighed, prompt, names)
         if (best := fields[next(iter(weighed))]) in steps[0] and len(steps[0]) == 1 and max(weighed.values()) >= SURE:
             return [best]
-        return [self._ask_field(clause, [fields[key] for key in weighed])]
+        return [self._ask_unnamed(clause, [fields[key] for key in weighed])]
+
+    def with_choices(self, clause: str, latest: Sequence[Field], models: Sequence[str]) -> Field:
+        """For a choice whose field goes unnamed: the one that was last changed, or else the module's only one."""
+        outline = self._outline
+        fields = [_field(key) for key in self._names(models)]
+        fields = [each for each in fields if outline.field(*each).type == "selection" and outline.declares(*each)]
+        found = [each for each in fields if each in latest] or fields
+        return found[0] if len(found) == 1 else self._ask_unnamed(clause, found)
+
+    def _ask_unnamed(self, clause: str, fields: Sequence[Field]) -> Field:
+        """Without quotation marks, so that the answer is not remembered as the meaning of "it"."""
+        question = f"Which field is this about: {clause}?", f"Untuk field yang mana: {clause}?"
+        return _field(self._choose(question, self._options(fields), clause))
+
+    def _options(self, fields: Sequence[Field]) -> dict[str, str]:
+        return {" ".join(each): f"{self._outline.field(*each).label} ({'.'.join(each)})" for each in fields}
 
     def _names(self, models: Sequence[str]) -> dict[str, list[str]]:
         return {f"{model} {name}": said for model in models for name, said in self._outline.field_names(model).items()}
@@ -93,9 +109,8 @@ class Mentions:
         return [_field(key) for key in list(lookup.nearest(words, self._names(models)))[:5]]
 
     def _ask_field(self, words: str, fields: Sequence[Field]) -> Field:
-        options = {" ".join(each): f"{self._outline.field(*each).label} ({'.'.join(each)})" for each in fields}
         question = f"Which field is meant by “{words}”?", f"Field mana yang dimaksud dengan “{words}”?"
-        return _field(self._choose(question, options, words))
+        return _field(self._choose(question, self._options(fields), words))
 
     def _choose(self, question: tuple[str, str], options: dict[str, str], words: str) -> str:
         if options and (

@@ -11,6 +11,8 @@ from teliti_verifiers.index import Addon, Field, Index, Model
 from teliti_verifiers.index.classes import ModelClass
 
 Names = dict[str, list[str]]
+SOME_CONTACTS = ("customer", "vendor", "pelanggan")
+_EVERYDAY = {"res.partner": (*SOME_CONTACTS, "kontak"), "product.template": ("produk",)}
 
 
 class Outline:
@@ -90,6 +92,3 @@ class Outline:
         addons = dict.fromkeys([self.name, *(addon for addon, _ in model.classes), "base"])
         paths = [self.scope.addons[name].path for name in addons]
         return list(dict.fromkeys(each for text in texts for each in lookup.spellings(text, paths)))
-
-
-_EVERYDAY = {"res.partner": ("customer", "vendor", "pelanggan", "kontak"), "product.template": ("produk",)}

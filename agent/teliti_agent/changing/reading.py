@@ -10,6 +10,7 @@ from teliti_agent.changing.anchors import Anchor, Anchors
 from teliti_agent.changing.changes import VIEW_KINDS, Change, Kind, ViewKind
 from teliti_agent.changing.clauses import Clause, targets
 from teliti_agent.changing.editing.editor import Editor
+from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.leftovers import Leftovers
 from teliti_agent.changing.mentions import Field, Mentions, Past
 from teliti_agent.changing.rules import allow
@@ -20,6 +21,12 @@ from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
 
 MAX_CHANGES = 60
+# "Is the barcode unique?" has the words of a change. "Is Active should be required" has no question mark.
+_QUESTION = re.compile(r"(?i)(is|are|was|does|did|why|should|must|apa|apakah|kenapa|mengapa)\b[^.!?\n]*\?")
+_SECOND_THOUGHT = re.compile(
+    r"(?i)(?:[,.]|\beh\b)\s*((?:tidak|tdk|n?gg?ak?) ?jadi|never ?mind|(?:scratch|forget) (?:that|it))"
+    r"(?: deh| ya| ding)?\s*(?:$|[,.!])"
+)
 
 
 class Reader:
@@ -33,6 +40,9 @@ class Reader:
         self._fields: list[Field] = []
 
     def read(self) -> list[Change]:
+        if found := _SECOND_THOUGHT.search(self._request):
+            said = f"“{found[1]}” takes something back. Say only what to change."
+            raise Refusal(self._judge.say(said, f"“{found[1]}” membatalkan sesuatu. Sebutkan yang jadi diubah saja."))
         changes: list[Change] = []
         position = 0
         while rest := [t for t in Anchors(self._editor.outline).tokens(self._request) if t.start >= position]:
@@ -47,6 +57,7 @@ class Reader:
                         self._judge.say("That is too much for one request.", "Terlalu banyak untuk satu permintaan.")
                     )
             self._fields, position = list(dict.fromkeys(fields)) or self._fields, tokens[-1].end
+        self._leftovers.close(self._request, bool(changes or self.needless))
         return changes
 
     def _changes(self, tokens: Sequence[Token], readings: Sequence[Clause]) -> Iterator[Change]:
@@ -59,16 +70,23 @@ class Reader:
         if not clause:
             self._leftovers.aside(self._request, tokens)
             return
-        if clause.kind == "other":
+        if _QUESTION.match(self._request[tokens[0].start :].lstrip(" ,")):
+            said_so = f"“{words}” is a question. Say what to change.", f"“{words}” itu pertanyaan. Apa yang diubah?"
+            raise Refusal(self._judge.say(*said_so))
+        # "Weight shouldn't" has no word for removing, and "hide" names no field.
+        is_wordless = clause.kind == "remove" and not clause.wording.cues
+        is_verb = any(each.sort == "loose" and each.stem in load_examples().all_cues for each in clause.subjects)
+        if clause.kind == "other" or is_wordless or is_verb:
             self._leftovers.decline([words])
         if clause.kind == "add":
-            context = self._fields[0][0] if previous == "add" and self._fields else None
-            yield from Addition(self._request, tokens, self._editor.outline, self._judge, self._leftovers).changes(
-                context
-            )
+            outline = self._editor.outline
+            goes_on = self._fields and (previous == "add" or not outline.main_model)
+            addition = Addition(self._request, tokens, outline, self._judge, self._leftovers)
+            yield from addition.changes(self._fields[0][0] if goes_on else None)
         else:
-            self._leftovers.settle(self._request, clause.unused * (clause.kind not in ("remove", "retype")))
             self._keep_data(clause, words)
+            self._settle_negation(clause, words)
+            self._leftovers.settle(self._request, clause.unused, self._judge.say(*kinds.NAMES[clause.kind]))
             fields = self._subjects(clause, words)
             # Each goes right after the place's field, so the last goes first.
             for model, name in fields[:: -1 if any(key == "after" for key, _ in clause.places) else 1]:
@@ -86,6 +104,14 @@ class Reader:
                 )
             )
 
+    def _settle_negation(self, clause: Clause, words: str) -> None:
+        """The "not" of "not required and unique" may or may not reach the second word."""
+        is_bare = len(clause.wording.stems) == 1 and clause.tokens[0].text.casefold() in ("and", "dan", "&")
+        if is_bare and self._previous and self._previous.wording.negations:
+            doing = self._judge.say(*kinds.NAMES[clause.kind])
+            if not self._judge.confirm(f"Does “{words}” mean to {doing}?", f"Apakah “{words}” berarti {doing}?"):
+                self._leftovers.decline([words])
+
     def _subjects(self, clause: Clause, words: str) -> list[Field]:
         outline, mentions = self._editor.outline, Mentions(self._editor.outline, self._judge)
         named = [*clause.subjects, *clause.choices, *clause.models, *(token for _, token in clause.places)]
@@ -99,6 +125,8 @@ class Reader:
         found = [mentions.field(token.text, targets(token, "field"), models) for token in subjects]
         if len(subjects) == len(clause.subjects) > 0:
             return found
+        if clause.kind == "choice":
+            return [mentions.with_choices(words, self._fields or next(iter(self._past.steps), ()), models)]
         several = any(token.sort == "them" for token in clause.subjects)
         # After "add A and B", a bare "show in the list" is said of both, but "it" is not.
         earlier = self._fields if several or not clause.subjects or len(self._fields) < 2 else []
@@ -135,7 +163,10 @@ class Reader:
         if clause.kind == "move" or clause.places:
             return showing[:1] if clause.kind == "move" and showing else ["form"]
         question = f"In which view: “{words}”?", f"Di tampilan mana: “{words}”?"
-        return [cast(ViewKind, self._judge.choose(*question, {view: view for view in every}))]
+        options = {**{view: view for view in every}, "": self._judge.say("none of these", "bukan semuanya")}
+        if not (chosen := self._judge.choose(*question, options)):
+            self._leftovers.decline([words])
+        return [cast(ViewKind, chosen)]
 
     def _place(self, clause: Clause, model: str, chosen_in: str = "") -> Place:
         """With `chosen_in`, it is a place among that field's choices."""

@@ -8,9 +8,10 @@ from teliti_agent.changing.clauses import Clause, is_of_old_field, read_clause
 from teliti_agent.changing.words import SEPARATORS, VOID, Token
 
 MAX_PIECES = 8
-GOOD = 0.45
+FAIR, GOOD = 0.25, 0.45
 # What the tagger reads of new fields by itself.
 _OF_NEW_FIELDS = ("required", "optional", "unique", "default", "choice", "move", "retype")
+_RETYPING = ("change", "convert", "make", "turn", "ubah", "ganti", "jadi", "menjadi", "buat")
 
 
 def next_clause(request: str, tokens: Sequence[Token]) -> tuple[list[Token], list[Clause]]:
@@ -43,7 +44,7 @@ def next_clause(request: str, tokens: Sequence[Token]) -> tuple[list[Token], lis
             return readings(first, first + 1)
         # "In the form, add ..." begins with a piece that only says where.
         says = any(is_whole(clause) for clause in readings(first, first + 1)[:1]) and last > first + 1
-        return [clause for clause in readings(first, last) if clause.kind != "add" or not says]
+        return [clause for clause in readings(first, last) if clause.kind not in ("add", "other") or not says]
 
     @cache
     def best(first: int) -> tuple[float, int]:
@@ -64,7 +65,10 @@ def next_clause(request: str, tokens: Sequence[Token]) -> tuple[list[Token], lis
 def is_whole(clause: Clause) -> bool:
     """Whether it says what to do, or at least where. Names alone are the rest of a list."""
     says = clause.wording.cues or clause.wording.negations or clause.places or "SEARCH" in clause.wording.stems
-    return clause.score > 0 and bool(says or (clause.subjects and (clause.views or clause.text)))
+    # Any words at all can be the text of "something else", so that reading must be a likely one.
+    return clause.score > FAIR * (clause.kind in ("other", "retype")) and bool(
+        says or ((clause.subjects or clause.choices) and (clause.views or clause.text))
+    )
 
 
 def _is_of_old_field(readings: list[Clause]) -> bool:
@@ -73,6 +77,9 @@ def _is_of_old_field(readings: list[Clause]) -> bool:
 
 def _stands_alone(readings: list[Clause]) -> bool:
     if not readings or not is_whole(clause := readings[0]) or clause.unused or clause.score < GOOD:
+        return False
+    if clause.kind == "retype" and not any(token.stem in _RETYPING for token in clause.tokens):
+        # "A checkbox for fragile items" names a type and a field too.
         return False
     if any(isinstance(token, Anchor) for token in (*clause.subjects, *clause.choices)):
         return True

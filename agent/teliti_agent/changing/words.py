@@ -13,8 +13,10 @@ VOID = ("filler", "joiner", "comma", "stop", "purpose")
 """The sorts that a clause's wording is compared without."""
 SEPARATORS = ("joiner", "comma", "stop")
 _TOKEN = re.compile(
-    r"""(?<!\w)(?:"[^"\n]+"|'[^'\n]+'|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`)(?!\w)|\w+(?:\.\w+|(?<=\d),\d+)*|\n|[^\w\s'’]"""
+    r"""(?<!\w)(?:"[^"\n]+"|'[^'\n]+'|“[^”\n]+”|‘[^’\n]+’|`[^`\n]+`)(?!\w)|\w+(?:\.\w+|(?<=\d),\d+|-nya\b)*|\n|[^\w\s'’]"""
 )
+OPTION_WORDS = ("option", "choice", "opsi", "pilihan")
+FIELD_WORDS = ("field", "kolom", "column")
 _LONGEST = 5
 
 
@@ -33,7 +35,7 @@ class Token:
 
 def stem(word: str) -> str:
     """Only to compare with: "ditampilkan", "tampilin" and "tampil" are one word."""
-    word = re.sub(r"(?<=\w{3})nya$", "", word.casefold())
+    word = re.sub(r"(?<=\w{2})-nya$|(?<=\w{3})nya$", "", word.casefold())
     return re.sub(r"^di(?=\w{3})|(?<=\w{4})(kan|in)$|(?<=[a-z]{3}[^s])s$", "", word)
 
 
@@ -72,7 +74,7 @@ def phrase_at(tokens: Sequence[Token], position: int) -> tuple[int, str]:
         run = tokens[position : position + length]
         if not any(token.sort for token in run) and (sort := _sorts().get(tuple(t.text.casefold() for t in run))):
             return length, sort
-    bare = re.sub(r"(?<=\w{3})nya$", "", tokens[position].text.casefold())
+    bare = re.sub(r"(?<=\w{3})-?nya$", "", tokens[position].text.casefold())
     by_stem = _sorts().get((tokens[position].stem,), "")
     return 1, _sorts().get((bare,)) or (by_stem if by_stem in ("small", *VIEWS) else "")
 
@@ -80,7 +82,7 @@ def phrase_at(tokens: Sequence[Token], position: int) -> tuple[int, str]:
 def _means_same(tokens: Sequence[Token], position: int) -> bool:
     """ "Sama" joins two things, unless it ends "tidak boleh sama"."""
     return position + 1 == len(tokens) or (
-        position > 0 and tokens[position - 1].stem in ("boleh", "yang", "yg", "sampai")
+        position > 0 and tokens[position - 1].stem in ("boleh", "yang", "yg", "sampai", "sampe")
     )
 
 

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from collections import deque
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +16,7 @@ from pydantic import Field
 
 from teliti_verifiers.environment.progress import dying_with_parent
 
-STOP_SECONDS = 10
+STOP_SECONDS, MAX_ERROR_LINES = 10, 100
 _TELITI = (sys.executable, "-P", "-c", "from teliti_agent.cli.main import main; main()")
 
 Folder = Annotated[str, Field(min_length=1, max_length=4096, pattern=r"^[^\x00]*$", description="An absolute path.")]
@@ -55,9 +54,16 @@ async def new_module(
     return await _run(context, "new", [f"--out={_path(out)}", *_answering(answers), *["--partial"] * partial], request)
 
 
-async def change_module(context: Context, path: Folder, request: Request, answers: Answers = ()) -> Result:
-    """Make the smallest edit to an existing module that meets the request, and prove its upgrade. Edits in place."""
-    return await _run(context, "change", _answering(answers), _path(path), request)
+async def change_module(
+    context: Context, path: Folder, request: Request, answers: Answers = (), addons_paths: tuple[Folder, ...] = ()
+) -> Result:
+    """Make the smallest edit to an existing module that meets the request, and prove its upgrade. Edits in place.
+
+    It adds fields and choices; sets required, unique, read-only, a label, help or a default; and shows, hides or moves
+    a field. Only a PASS writes. On QUESTION, ask the user, and call again with the same request and one more answer.
+    """
+    options = [*_answering(answers), *(f"--addons-path={folder}" for folder in addons_paths)]
+    return await _run(context, "change", options, _path(path), request)
 
 
 async def fix_module(context: Context, path: Folder) -> Result:
@@ -76,7 +82,7 @@ def _answering(answers: tuple[str, ...]) -> list[str]:
 async def _run(context: Context, command: str, options: list[str], *arguments: str) -> Result:
     """FAIL and a question are results. Only exit status 2, could not judge, is an error."""
     line = dying_with_parent([*_TELITI, command, "--json", *options, "--", *arguments], "TERM")
-    said = deque[str](maxlen=1)
+    said: list[str] = []
     async with await anyio.open_process(line, stdin=subprocess.DEVNULL) as process:
         assert process.stdout and process.stderr
         try:
@@ -90,15 +96,16 @@ async def _run(context: Context, command: str, options: list[str], *arguments: s
                 with anyio.move_on_after(STOP_SECONDS, shield=True):
                     await process.wait()
     if status not in (0, 1, 3):
-        raise ToolError("".join(said).removeprefix("teliti: ") or f"teliti {command} ended with status {status}.")
+        raise ToolError("\n".join(said).removeprefix("teliti: ") or f"teliti {command} ended with status {status}.")
     return dict(json.loads(output))
 
 
-async def _relay(stream: ByteReceiveStream, context: Context, said: deque[str]) -> None:
-    """Each line of standard error becomes a progress notification."""
+async def _relay(stream: ByteReceiveStream, context: Context, said: list[str]) -> None:
+    """Each line of standard error becomes a progress notification. `said` keeps the last, or a whole error."""
     numbers, unfinished = count(1), ""
     async for text in TextReceiveStream(stream, errors="replace"):
         *lines, unfinished = (unfinished + text).split("\n")
         for line in filter(None, map(str.strip, lines)):
-            said.append(line)
+            is_continued = 0 < len(said) < MAX_ERROR_LINES and said[0].startswith("teliti: ")
+            said[:] = [*said, line] if is_continued else [line]
             await context.report_progress(next(numbers), message=line)

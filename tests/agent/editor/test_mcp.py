@@ -127,6 +127,18 @@ def test_the_builder_writes_a_module_that_passes(editor, tmp_path):
     assert any("runtime" in message for message in editor.progress)
 
 
+def test_a_change_asks_and_is_then_made_in_place(editor, tmp_path):
+    store = shutil.copytree(MODULES / "store_room", tmp_path / "store_room")
+    before, call = (store / "views.xml").read_text(), {"path": str(store), "request": "show the weight"}
+    asked = editor("change_module", **call)
+    assert (asked["verdict"], (store / "views.xml").read_text()) == ("QUESTION", before)
+    assert "no answer" in editor.error("change_module", **call, answers=["kanban"])
+    result = editor("change_module", **call, answers=["list"])
+    assert (result["verdict"], result["written"]) == ("PASS", ["__manifest__.py", "views.xml"])
+    assert (result["upgrade"]["lost"], result["upgrade"]["records"]) == (0, 9)
+    assert (store / "views.xml").read_text().count('<field name="weight"') == 2
+
+
 def test_a_repair_is_made_in_place(editor, note_pad):
     good = (note_pad / "views.xml").read_text()
     (note_pad / "views.xml").write_text(good.replace("list,form", "tree,form"))
