@@ -11,7 +11,7 @@ from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.leftovers import Leftovers
 from teliti_agent.changing.mentions import Mentions, ScreenPlacer
 from teliti_agent.changing.outline import Outline
-from teliti_agent.changing.words import VIEWS, VOID, Token, in_phrases, is_plain_value, split
+from teliti_agent.changing.words import FIELD_WORDS, VIEWS, VOID, Token, in_phrases, is_plain_value, split
 from teliti_agent.coding import doubts, naming
 from teliti_agent.coding.draft import MENTIONS, NOTES, PLACES, Draft, Wish
 from teliti_agent.coding.fields import FieldReader
@@ -59,6 +59,8 @@ class Addition:
         tagging, judge = self._tagging, self._judge
         self._leftovers.decline([span.text for span in tagging.spans if span.tag == "x" and span.odds >= doubts.LIKELY])
         spans = [self._unbroken(span) for span in doubts.settle(tagging, judge)]
+        if not any(span.tag == "f" for span in spans):
+            spans = [replace(span, tag="f") if self._is_a_name(span) else span for span in spans]
         known = (*MENTIONS, *NOTES, *PLACES, *_HOSTS)
         self._leftovers.decline([span.text for span in spans if span.tag.rstrip(">") not in known])
         draft = Draft(tagging, [self._own_link(span) for span in spans], judge)
@@ -131,6 +133,12 @@ class Addition:
         gaps = [token.start for token in (*self._hosts, *self._views) if start < token.start < end]
         cut = self._tagging.span_at(span.tag, start, min(gaps)) if gaps else None
         return replace(cut, odds=span.odds) if cut else span
+
+    def _is_a_name(self, span: Span) -> bool:
+        """In "a contact person field", what sounds like one of Odoo's forms is the field's name."""
+        start, end = self._bounds(span)
+        beside = [*split(self._text[:start])[-1:], *split(self._text[end:])[:1]]
+        return span.tag in _HOSTS and any(token.stem in FIELD_WORDS for token in beside)
 
     def _own_link(self, span: Span) -> Span:
         named = {target.model for target in self._anchors.find(span.text) if target.role == "model"}

@@ -86,7 +86,8 @@ class Reader:
         else:
             self._keep_data(clause, words)
             self._settle_negation(clause, words)
-            self._leftovers.settle(self._request, clause.unused, self._judge.say(*kinds.NAMES[clause.kind]))
+            doing = [", ".join(each.text for each in clause.subjects), self._judge.say(*kinds.NAMES[clause.kind])]
+            self._leftovers.settle(self._request, clause.unused, ": ".join(filter(None, doing)))
             fields = self._subjects(clause, words)
             # Each goes right after the place's field, so the last goes first.
             for model, name in fields[:: -1 if any(key == "after" for key, _ in clause.places) else 1]:

@@ -60,7 +60,7 @@ def test_what_cannot_be_done_is_named(store, words, reason):
     ("words", "question"),
     [
         ("hide all but the name in the list", "I did not use “all”"),
-        ("make dock required for vendors", r"I did not use “vendors”. Go on without that \(make it required\)"),
+        ("make dock required for vendors", r"I did not use “vendors”. Go on without that \(dock: make it required\)"),
         ("make the name not required and unique", "Does “unique” mean to make it unique"),
         ("rename Small to Tiny and add Huge", "What does “add Huge” ask for"),
         ("make it required", "Which field is this about: make it required"),
@@ -74,6 +74,16 @@ def test_what_may_mean_something_else_is_asked(store, words, question):
 def test_a_wish_inside_a_reason_is_not_passed_over(store):
     with pytest.raises((NeedsAnswer, Refusal), match="show it in the list"):
         store.read("make notes required because they matter so show it in the list")
+
+
+def test_a_name_that_sounds_like_a_form_is_a_field(workshop):
+    added, _ = workshop.read("add a contact person field after No HP", lambda question: question.options[0])
+    assert added.startswith("Add bengkel.servis.contact_person")
+
+
+def test_no_name_runs_across_a_view(store):
+    with pytest.raises((NeedsAnswer, Refusal), match="only"):
+        store.read("add a batch code to the list only")
 
 
 def test_a_new_field_goes_on_the_model_of_its_place(store):
