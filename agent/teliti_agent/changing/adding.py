@@ -15,7 +15,7 @@ from teliti_agent.changing.words import FIELD_WORDS, VIEWS, VOID, Token, in_phra
 from teliti_agent.coding import doubts, naming
 from teliti_agent.coding.draft import MENTIONS, NOTES, PLACES, Draft, Wish
 from teliti_agent.coding.fields import FieldReader
-from teliti_agent.coding.reading import _PLACE_KEYS, SPECIAL_NAMES
+from teliti_agent.coding.reading import PLACE_KEYS, SPECIAL_NAMES
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.spec import FieldSpec, FieldType, Place
 from teliti_agent.judge import Judge
@@ -220,7 +220,7 @@ class Addition:
     def _place(self, wish: Wish, model: str, view: ViewKind) -> Place:
         said: dict[str, list[str]] = defaultdict(list)
         for span in wish.place:
-            said[_PLACE_KEYS.get(span.tag, span.tag)].append(span.text[:200])
+            said[PLACE_KEYS.get(span.tag, span.tag)].append(span.text[:200])
         # The fields before this one are on the form by now.
         outline = Outline(self._outline.folder, self._outline.index)
         if not (screens := outline.screens(model, view)):

@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.words import Token, joined, phrase_at, split
-from teliti_agent.coding.naming import _SHORT, plain
-from teliti_agent.coding.placing import _section_names, _tab_names
+from teliti_agent.coding.naming import ABBREVIATIONS, plain
+from teliti_agent.coding.placing import section_names, tab_names
 
 LONGEST = 7
 
@@ -76,7 +76,7 @@ def _is_slip(said: str, name: str) -> bool:
 
 def _key(words: str) -> str:
     singular = (word.removesuffix("s") if len(word) > 3 else word for word in plain(words).split())
-    return " ".join(_SHORT.get(word, word) for word in singular)
+    return " ".join(ABBREVIATIONS.get(word, word) for word in singular)
 
 
 def _names(outline: Outline) -> Iterator[tuple[Target, list[str]]]:
@@ -92,5 +92,5 @@ def _names(outline: Outline) -> Iterator[tuple[Target, list[str]]]:
             for key, texts in outline.choice_names(model, field).items():
                 yield Target("choice", model, field, key), texts
         for screen in outline.screens(model, "form")[:1]:
-            for role, names in ("tab", _tab_names(screen)), ("section", _section_names(screen)):
+            for role, names in ("tab", tab_names(screen)), ("section", section_names(screen)):
                 yield from ((Target(role, model, key=title), texts) for title, texts in names.items())

@@ -7,7 +7,7 @@ from teliti_agent.changing.clauses import targets
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.words import VIEWS, VOID, Token
 from teliti_agent.coding.doubts import FAINT, LIKELY
-from teliti_agent.coding.leftovers import _FEATURE, _RULE
+from teliti_agent.coding.leftovers import FEATURE_WORDS, RULE_WORDS
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
@@ -68,7 +68,11 @@ class Leftovers:
         inside = [at for at, (start, _) in enumerate(tagging.words.bounds) if opening.start <= start < said[-1].end]
         odds = float(wish[inside].max()) if inside else 1
         tells = any(token.sort in VIEWS or token.stem in load_examples().cues["other", 0] for token in said)
-        if opening.sort == "purpose" and odds < FAINT and not (tells or _FEATURE.search(words) or _RULE.search(words)):
+        if (
+            opening.sort == "purpose"
+            and odds < FAINT
+            and not (tells or FEATURE_WORDS.search(words) or RULE_WORDS.search(words))
+        ):
             self.background.append(words)
         elif inside and wish[inside].mean() >= LIKELY:
             self.decline([words])

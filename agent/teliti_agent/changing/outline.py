@@ -6,7 +6,7 @@ from pathlib import Path
 from teliti_agent.changing.changes import ViewKind
 from teliti_agent.changing.screens import Screen, screens
 from teliti_agent.coding import lookup
-from teliti_agent.coding.placing import _OFFICE_WORDS
+from teliti_agent.coding.placing import OFFICE_WORDS
 from teliti_verifiers.index import Addon, Field, Index, Model
 from teliti_verifiers.index.classes import ModelClass
 
@@ -80,7 +80,7 @@ class Outline:
         names: Names = {}
         for name in (name for name in labels if name in found.fields):
             said = [found.fields[name].label, *labels[name]]
-            office = [word for label in said for word in _OFFICE_WORDS.get(label, ())]
+            office = [word for label in said for word in OFFICE_WORDS.get(label, ())]
             names[name] = [*self._spellings(said, found), *office, name, *["status"] * (name == "state")]
         return names
 

@@ -15,7 +15,7 @@ from teliti_agent.changing.changes import SWITCHES, VIEW_KINDS, Change
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.rules import has_unique
 from teliti_agent.changing.screens import TRUE, Screen
-from teliti_agent.coding.render.declarations import _DEFAULTS
+from teliti_agent.coding.render.declarations import DEFAULT_SOURCES
 from teliti_agent.coding.spec import FIELD_CLASSES
 from teliti_agent.history.files import changed, read_files
 from teliti_verifiers import Finding
@@ -106,7 +106,7 @@ def _expect(change: Change, facts: dict[str, Any]) -> None:
         facts[change.kind] = change.text if change.kind == "label" else repr(change.text)
     elif change.kind == "default":
         kind = "link" if facts["type"] == "many2one" else facts["type"]
-        facts["default"] = _DEFAULTS.get((kind, str(change.default)), repr(change.default))
+        facts["default"] = DEFAULT_SOURCES.get((kind, str(change.default)), repr(change.default))
     elif choice := change.choice:
         facts["choices"] = choices = list((dict(facts["choices"]) | {choice.key: choice.label}).items())
         if anchor := change.place.after or change.place.before:

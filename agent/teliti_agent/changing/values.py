@@ -13,7 +13,7 @@ from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.words import SEPARATORS, VIEWS, Token, is_plain_value
 from teliti_agent.coding import lookup, naming
-from teliti_agent.coding.fields import _default
+from teliti_agent.coding.fields import read_default
 from teliti_agent.coding.spec import Choice, Constant, FieldSpec, Place
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
@@ -85,7 +85,7 @@ def _as_default(words: str, change: Change, outline: Outline, judge: Judge) -> C
     elif field.type in TYPES:
         with suppress(ValidationError):
             spec = {"name": "field", "label": "Field", "type": TYPES[field.type], "comodel": field.comodel or None}
-            default = _default(FieldSpec.model_validate(spec), words)
+            default = read_default(FieldSpec.model_validate(spec), words)
             is_worded = field.type in ("boolean", "many2one") or default in ("today", "now")
             FieldSpec.model_validate({**spec, "default": default})
             if default is not None and (not is_worded or is_plain_value(words)):

@@ -17,7 +17,7 @@ from teliti_agent.changing.run import Outcome, change_module
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.diff import show_patch
 from teliti_agent.cli.log import module_argument
-from teliti_agent.cli.new import ENDINGS, _request
+from teliti_agent.cli.new import ENDINGS, clean_request
 from teliti_agent.history import History
 from teliti_agent.language import Language, detect, say
 from teliti_agent.llm.choice import open_model
@@ -61,7 +61,7 @@ def change(
     try:
         if not 0 < len(" ".join(words).strip()) <= MAX_REQUEST:
             raise CannotJudge(f'Give a request of up to {MAX_REQUEST} characters, such as "add a warranty date".')
-        request = _request(" ".join(words))
+        request = clean_request(" ".join(words))
         # What is no module is refused before a model is fetched for it.
         History(module)
         paths = [Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()]

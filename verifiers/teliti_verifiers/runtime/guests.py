@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from teliti_verifiers.environment.sandbox import Process
 from teliti_verifiers.runtime.limits import Limit
-from teliti_verifiers.runtime.trial import Transcript, Trial, _parse
+from teliti_verifiers.runtime.trial import Transcript, Trial, parse_event
 
 
 def run_guest(
@@ -21,7 +21,7 @@ def run_guest(
             odoo.stdin.write(json.dumps({**places, **job}).encode())
         exceeded = wait(odoo)
         channel.seek(0)
-        events = list(filter(None, map(_parse, channel.read(2**26).splitlines())))
+        events = list(filter(None, map(parse_event, channel.read(2**26).splitlines())))
     if any(event["event"] == "overdue" for event in events):
         exceeded = "time"
     return Transcript(events, exceeded, odoo.returncode, trial.last_error())

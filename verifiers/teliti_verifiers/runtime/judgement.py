@@ -17,13 +17,13 @@ MANIFEST = ("__manifest__.py", 1)
 
 def judge(transcript: Transcript, module: Path, stack: Stack, options: Options) -> Outcome:
     """`module` is the module's folder as Odoo saw it. Raises `CannotJudge` if the fault is not the module's."""
-    run = _Run(transcript, module, options)
+    run = JudgedRun(transcript, module, options)
     _rule_out_environment(run, stack)
     findings = [*run.ending(), *run.failures(), *run.uses(), *run.oversights()]
     return Outcome(findings, run.note() + ("" if options.sandbox else "; without the sandbox"))
 
 
-class _Run:
+class JudgedRun:
     def __init__(self, transcript: Transcript, module: Path, options: Options) -> None:
         self.transcript = transcript
         self.module = module
@@ -67,33 +67,35 @@ class _Run:
 
     def crash(self, event: Event) -> Finding:
         if self.installed:
-            return self.finding("test-collection", f"The tests cannot be loaded: {_error(event)}", _hint(event), event)
+            return self.finding(
+                "test-collection", f"The tests cannot be loaded: {error_of(event)}", _hint(event), event
+            )
         if self.turn != self.module.name:
-            message = f"The dependency {self.turn} does not install: {_error(event)}"
+            message = f"The dependency {self.turn} does not install: {error_of(event)}"
             return self.finding("dependency-install", message, f"Run `teliti verify` on {self.turn} itself.")
-        return self.finding("install-error", f"The install fails: {_error(event)}", _hint(event), event)
+        return self.finding("install-error", f"The install fails: {error_of(event)}", _hint(event), event)
 
     def failures(self) -> Iterator[Finding]:
         for event in self.all("failed"):
             # A broken setUpClass fails each test of its class at one line, and is one fault.
-            if (fault := (self.place(event), _error(event))) not in self.reported:
+            if (fault := (self.place(event), error_of(event))) not in self.reported:
                 self.reported.add(fault)
                 name = _short(event["name"])
                 if "AssertionError" in event["kinds"]:
                     hint = "Mend the code if the test is right. Do not loosen the test."
-                    yield self.finding("test-failure", f"{name} fails: {_error(event)}", hint, event)
+                    yield self.finding("test-failure", f"{name} fails: {error_of(event)}", hint, event)
                 else:
-                    yield self.finding("test-error", f"{name} raises {_error(event)}", _hint(event), event)
+                    yield self.finding("test-error", f"{name} raises {error_of(event)}", _hint(event), event)
         for event in self.all("refused"):
             if "contains null values" in event["text"]:
                 message = (
-                    f"Only forms enforce a required field, as older records leave it empty: {_line(event['text'])}"
+                    f"Only forms enforce a required field, as older records leave it empty: {line_of(event['text'])}"
                 )
                 hint = "Give the field a default, or fill it in and upgrade the module."
                 yield self.finding("required-in-forms-only", message, hint, severity="warning")
                 continue
             hint = "Odoo only logs this, so the rule would never apply. Check its SQL and the columns that it names."
-            yield self.finding("constraint-refused", f"PostgreSQL refuses a constraint: {_line(event['text'])}", hint)
+            yield self.finding("constraint-refused", f"PostgreSQL refuses a constraint: {line_of(event['text'])}", hint)
 
     def uses(self) -> Iterator[Finding]:
         for event in self.all("dropped"):
@@ -102,12 +104,12 @@ class _Run:
         for event in self.all("broke"):
             # One faulty line is met by a test, by each view that shows it, and with other records each time.
             place = self.place(event)
-            if not any(place == where or error == _error(event) for where, error in self.reported):
-                self.reported.add((place, _error(event)))
+            if not any(place == where or error == error_of(event) for where, error in self.reported):
+                self.reported.add((place, error_of(event)))
                 doing = event["doing"][0].upper() + event["doing"][1:]
-                yield self.finding(event["rule"], f"{doing} fails with {_error(event)}", _hint(event), event)
+                yield self.finding(event["rule"], f"{doing} fails with {error_of(event)}", _hint(event), event)
         for event in self.all("unexercised"):
-            message = f"Not exercised: {event['doing'].rstrip(',')} ({_line(event['text'])[:200].rstrip('.')})."
+            message = f"Not exercised: {event['doing'].rstrip(',')} ({line_of(event['text'])[:200].rstrip('.')})."
             hint = "Nothing shows that this works: cover it with a test."
             yield self.finding("not-exercised", message, hint, event, severity="warning")
 
@@ -143,26 +145,26 @@ class _Run:
         return Finding("runtime", rule, severity, *self.place(*events), message, hint)
 
 
-def _rule_out_environment(run: _Run, stack: Stack) -> None:
+def _rule_out_environment(run: JudgedRun, stack: Stack) -> None:
     crash = run.last("crashed")
     if not run.turn and not run.all("installed"):
-        reason = _error(crash) if crash else run.transcript.last_error or f"status {run.transcript.status}"
+        reason = error_of(crash) if crash else run.transcript.last_error or f"status {run.transcript.status}"
         if run.transcript.exceeded:
             reason = f"it exceeded the cap on {run.transcript.exceeded}"
         raise CannotJudge(f"Odoo stopped before it reached the module ({reason}). `teliti doctor` shows the set-up.")
     if broken := run.all("pytest-broken"):
         raise CannotJudge(
-            f"pytest-odoo could not run the tests ({_line(broken[0]['text'])}): {run.transcript.last_error}"
+            f"pytest-odoo could not run the tests ({line_of(broken[0]['text'])}): {run.transcript.last_error}"
         )
     if (broken_use := run.last("use-broken")) and not run.failed and not run.all("broke"):
         where = ":".join(map(str, (broken_use["places"] or [[""]])[0]))
-        raise CannotJudge(f"Trying the module out stopped on {_error(broken_use)} ({where}). Please report this.")
+        raise CannotJudge(f"Trying the module out stopped on {error_of(broken_use)} ({where}). Please report this.")
     for event in (*run.all("crashed"), *run.all("failed")):
         if "No space left on device" in event["text"]:
             raise CannotJudge("The disk of the temporary folder is full: free some space, or set TMPDIR.")
     if not run.installed and "MissingDependency" in crash.get("kinds", ()):
         pip = f"pip --python {stack.python.executable} install"
-        raise CannotJudge(f"{_line(crash['text'])}. Install it first (a Python library with `{pip}`).")
+        raise CannotJudge(f"{line_of(crash['text'])}. Install it first (a Python library with `{pip}`).")
 
 
 def _short(test: str) -> str:
@@ -173,11 +175,11 @@ def _hint(event: Event) -> str:
     return hint_for(f"{event['kind']}: {event['text']}")
 
 
-def _error(event: Event) -> str:
-    return f"{event['kind']}: {_line(event['text'])}".removesuffix(": ")
+def error_of(event: Event) -> str:
+    return f"{event['kind']}: {line_of(event['text'])}".removesuffix(": ")
 
 
-def _line(text: str) -> str:
+def line_of(text: str) -> str:
     """One printable line, without the excerpt of XML that Odoo puts before what is wrong with a view."""
     text = re.sub(r"(?s)^(?:while parsing \S+\n)?Error while .{0,40} view near:\n\n.*?\n\n", "", text)
     text = text.partition("View error context:")[0]

@@ -11,7 +11,7 @@ from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.findings import Finding, Outcome
 from teliti_verifiers.module import Options
 from teliti_verifiers.runtime.guests import run_guest
-from teliti_verifiers.runtime.judgement import _line, _Run
+from teliti_verifiers.runtime.judgement import JudgedRun, line_of
 from teliti_verifiers.runtime.limits import watch
 from teliti_verifiers.runtime.trial import Event, Trial
 
@@ -36,7 +36,7 @@ def add_screenshots(outcome: Outcome, trial: Trial, module: Path, options: Optio
         job,
         lambda odoo: watch(odoo, trial.cluster.process, trial.sandbox.folder, options.timeout),
     )
-    run = _Run(transcript, module, options)
+    run = JudgedRun(transcript, module, options)
     pictures = {_file_name(event["name"]): base64.b64decode(event["png"]) for event in run.all("picture")}
     for name, content in pictures.items():
         (folder / name).write_bytes(content)
@@ -59,7 +59,7 @@ def _file_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.-]+", "-", name).strip(".-")[:200] + ".png"
 
 
-def _findings(run: _Run) -> Iterator[Finding]:
+def _findings(run: JudgedRun) -> Iterator[Finding]:
     # One fault shows on the form, on the empty form, and under each action of the model.
     for event in {event["text"]: event for event in reversed(run.all("client-error"))}.values():
         hints = (hint for pattern, hint in _HINTS.items() if re.search(pattern, event["text"]))
@@ -67,16 +67,18 @@ def _findings(run: _Run) -> Iterator[Finding]:
             hints, "A user gets an error here. The screenshot shows it, and `teliti up --module` lets you try it."
         )
         yield run.finding(
-            "client-error", f"In the browser, {event['doing']} fails with {_line(event['text'])}", hint, event
+            "client-error", f"In the browser, {event['doing']} fails with {line_of(event['text'])}", hint, event
         )
     for event in run.all("unseen"):
-        message = f"Not exercised in the browser: {event['doing']} ({_line(event['text'])[:200].rstrip('.')})."
+        message = f"Not exercised in the browser: {event['doing']} ({line_of(event['text'])[:200].rstrip('.')})."
         yield run.finding("not-exercised", message, "Look at it with `teliti up --module`.", event, severity="warning")
     crash: Event = run.last("crashed")
     if run.all("finished") and not crash:
         return
     exceeded = run.transcript.exceeded
-    reason = f"it exceeded the cap on {exceeded}" if exceeded else _line(crash.get("text") or run.transcript.last_error)
+    reason = (
+        f"it exceeded the cap on {exceeded}" if exceeded else line_of(crash.get("text") or run.transcript.last_error)
+    )
     opening = run.last("opening")
     if crash.get("kind") == "PageStopped" and opening:
         message = f"In the browser, {opening['doing']} never ends: {reason}."

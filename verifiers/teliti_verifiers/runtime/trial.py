@@ -93,7 +93,7 @@ class Trial:
             exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout)
             channel.seek(0)
             lines = channel.read(2**26).splitlines()
-        events = list(filter(None, map(_parse, lines)))
+        events = list(filter(None, map(parse_event, lines)))
         if any(event["event"] == "overdue" for event in events):
             exceeded = "time"
         if not exceeded and not self.cluster.is_ready():
@@ -161,7 +161,7 @@ def _not_source(folder: str, names: list[str]) -> set[str]:
 _COPIED = (Path.is_symlink, Path.is_file, Path.is_dir)
 
 
-def _parse(line: bytes) -> Event | None:
+def parse_event(line: bytes) -> Event | None:
     with suppress(ValueError):  # The last line is cut short if the guest was killed.
         event = json.loads(line)
         if isinstance(event, dict) and "event" in event:

@@ -12,7 +12,7 @@ from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.findings import Finding, Severity
 from teliti_verifiers.module import Subject
 from teliti_verifiers.runtime.guests import run_guest
-from teliti_verifiers.runtime.judgement import MANIFEST, _error, _line
+from teliti_verifiers.runtime.judgement import MANIFEST, error_of, line_of
 from teliti_verifiers.runtime.limits import watch
 from teliti_verifiers.runtime.templates import template_for
 from teliti_verifiers.runtime.trial import Event, Stack, Transcript, Trial
@@ -82,15 +82,15 @@ def _compare(before: Transcript, after: Transcript) -> Upgrade:
     for event in _all(after, "refused"):
         # For want of a value in old rows, Odoo leaves out NOT NULL and goes on. It does likewise for a constraint.
         if "contains null values" in event["text"]:
-            message = f"Old records are left empty, so only forms enforce this: {_line(event['text'])}"
+            message = f"Old records are left empty, so only forms enforce this: {line_of(event['text'])}"
             hint = "Fill it in on the old records and upgrade again, or give it a default."
             findings.append(_finding("required-in-forms-only", message, "warning", hint))
         elif "unique index" in event["text"] or "is violated" in event["text"]:
-            message = f"The old records break a constraint, so Odoo leaves it out: {_line(event['text'])}"
+            message = f"The old records break a constraint, so Odoo leaves it out: {line_of(event['text'])}"
             findings.append(_finding("constraint-left-out", message, "warning", "Correct them, and upgrade again."))
     unexercised = _all(before, "unexercised")
     for event in unexercised:
-        message = f"Not exercised: no record of {event['model']} could be made ({_line(event['text'])[:200]})."
+        message = f"Not exercised: no record of {event['model']} could be made ({line_of(event['text'])[:200]})."
         findings.append(_finding("not-exercised", message, "warning", "Rehearse the upgrade on a copy of your data."))
     stored = [row for rows in old.values() for row in rows.values()]
     values = sum(value is not None and name not in _STAMPS for row in stored for name, value in row.items())
@@ -110,7 +110,7 @@ def _failure(run: Transcript) -> str:
     if run.exceeded:
         return f"it exceeded the cap on {run.exceeded}"
     if crashes := _all(run, "crashed"):
-        return _error(crashes[0])
+        return error_of(crashes[0])
     return "" if _all(run, "finished") else run.last_error or f"Odoo stopped with status {run.status}"
 
 

@@ -7,7 +7,7 @@ from teliti_agent.changing.changes import SWITCHES, Change
 from teliti_agent.changing.editing.code import Code, signature
 from teliti_agent.changing.outline import Outline
 from teliti_agent.coding import naming
-from teliti_agent.coding.render.declarations import _DEFAULTS
+from teliti_agent.coding.render.declarations import DEFAULT_SOURCES
 from teliti_agent.coding.spec import FIELD_CLASSES, FieldSpec
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal
@@ -51,7 +51,7 @@ class Declarations:
             return self._choice(change)
         if change.kind == "default":
             kind = TYPES[self._outline.field(self._model, self._name).type]
-            value = _DEFAULTS.get((kind, str(change.default))) or literal(change.default)
+            value = DEFAULT_SOURCES.get((kind, str(change.default))) or literal(change.default)
             return self._unset("default", "None") if change.default is None else self._set("default", value)
         return self._set("string" if change.kind == "label" else "help", literal(change.text))
 
@@ -98,7 +98,7 @@ class Declarations:
                 arguments.append(prefix + code.literal(value))
         if field.default is not None:
             arguments.append(
-                f"default={_DEFAULTS.get((field.type, str(field.default))) or code.literal(field.default)}"
+                f"default={DEFAULT_SOURCES.get((field.type, str(field.default))) or code.literal(field.default)}"
             )
         arguments += ["copy=False"] * field.unique
         return [*self._declare(kind, arguments, list_name), *(self._unique(field.label) if field.unique else [])]

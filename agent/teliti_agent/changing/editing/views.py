@@ -10,7 +10,7 @@ from teliti_agent.changing.editing.markup import Markup
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.screens import ORIGIN, TRUE, Screen, is_hidden, origin, view_records
 from teliti_agent.coding import naming
-from teliti_agent.coding.form import _cell, holds_fields
+from teliti_agent.coding.form import cell_of, holds_fields
 from teliti_agent.coding.render import views
 from teliti_agent.coding.spec import Place
 from teliti_verifiers.findings import Edit
@@ -53,12 +53,12 @@ class ViewEditor:
         node = screen.showing(self._change.field)[0]
         if (
             node.tag != "field"
-            or _cell(node, False) is not node
+            or cell_of(node, False) is not node
             or screen.arch.xpath("//label[@for=$name]", name=node.get("name"))
         ):
             raise Nowhere
         if not origin(node):
-            return self._put(screen, [E.xpath(expr=screen._path(node), position="move")], extend=True)
+            return self._put(screen, [E.xpath(expr=screen.path_to(node), position="move")], extend=True)
         markup, tag = self._tag(node)
         removal, text = markup.cut(tag)
         return [*removal, *self._put(screen, [text if origin(self._target(screen)[0]) else _plain(node)])]
@@ -71,7 +71,7 @@ class ViewEditor:
             if tag.attributes.get(name) == node.get(name):
                 return markup.set(tag, name, value)
         return self._extend(
-            screen, E.xpath(E.attribute(value or "", name=name), expr=screen._path(node), position="attributes")
+            screen, E.xpath(E.attribute(value or "", name=name), expr=screen.path_to(node), position="attributes")
         )
 
     def create(self) -> list[Edit]:
@@ -133,7 +133,7 @@ class ViewEditor:
         if origin(target) and not extend:
             markup, tag = self._tag(target)
             return markup.insert(tag, position, wrapped)
-        return self._extend(screen, E.xpath(*wrapped, expr=screen._path(target), position=position))
+        return self._extend(screen, E.xpath(*wrapped, expr=screen.path_to(target), position=position))
 
     def _extend(self, screen: Screen, spec: Element) -> list[Edit]:
         """In the module's own last extension, if all that the XPath finds is there by then, or else in a new one."""
