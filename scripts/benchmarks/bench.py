@@ -13,7 +13,9 @@ from pathlib import Path
 import click
 import psutil
 from cases import read_cases, shortcomings
+from changing import change_tokens, changes
 from deployment import deploy_kills
+from fixing import fixing
 from ledger import Office
 from operators import operators
 from verifier import addons, agreement, faults, verify_speed
@@ -59,7 +61,9 @@ class Abstaining:
         pass
 
 
-@click.group(commands=[addons, agreement, deploy_kills, faults, operators, verify_speed])
+@click.group(
+    commands=[addons, agreement, change_tokens, changes, deploy_kills, faults, fixing, operators, verify_speed]
+)
 def bench() -> None:
     """Measure Teliti."""
 

@@ -70,7 +70,7 @@ def new(
     try:
         if spec and words:
             raise CannotJudge("Give either a request or --spec, not both.")
-        wanted = load_spec(spec) if spec else _request(" ".join(words))
+        wanted = load_spec(spec) if spec else clean_request(" ".join(words))
         options = Options(sandbox=not no_sandbox, screenshots=screenshots)
         return _build(wanted, out, model, as_json, options, partial, asking.Terminal(answers))
     except (CannotJudge, OSError) as error:
@@ -79,7 +79,7 @@ def new(
         raise
 
 
-def _request(text: str) -> str:
+def clean_request(text: str) -> str:
     if len(text) > MAX_REQUEST:
         raise CannotJudge(f"The request has {len(text)} characters, and the limit is {MAX_REQUEST}.")
     if re.search(r"[\ud800-\udfff]", text):

@@ -79,7 +79,7 @@ def _join_names(spans: list[Span], tagging: Tagging, judge: Judge) -> list[Span]
             spans[spans.index(current)] = replace(current, tag="eg")
         elif DATE_AND_TIME.fullmatch(f"{earlier.text.split()[-1]}{gap}{later.text.split()[0]}"):
             spans = _joined(spans, earlier, current, tagging)
-        elif len(gap.split()) > 1 and not inside and not re.fullmatch(r"(?i) (of|dari) \w+ ", gap):
+        elif len(gap.split()) > 1 and not inside and not re.fullmatch(r"(?i) (of|dari|which|yang) \w+ ", gap):
             continue
         elif separated and not _SEPARATOR.search(gap) and all(span.tag.startswith("type") for span in inside):
             question = f"Is “{whole}” one field?", f"Apakah “{whole}” satu field?"

@@ -77,8 +77,16 @@ class Draft:
     def _owner(self, name: Span) -> Span | None:
         sub = next((span for span in reversed(self.marked("sub")) if span.first < name.first), None)
         if not sub:
+            odds = self.tagging.value(name, "owner")["sub"]
+            question = f"Is “{name.text}” a field of the main record?", f"Apakah “{name.text}” field milik data utama?"
+            # The name of its lines was missed, and a flat form would be a wrong PASS.
+            if odds > 0.8 and self.wishes and not self.marked("sub") and not self._judge.confirm(*question):
+                raise self._judge.cannot(self.sentence(name).strip())
             return None
         odds = self.tagging.value(name, "owner")["sub"]
+        previous = self.wishes[-1] if self.wishes else None
+        if odds > 0.35 and previous and previous.owner == sub and self._one_sentence(previous.name, name):
+            return sub
         # A model is named before its fields, so the first field after its name is its own.
         is_first = not any(sub.first < span.first < name.first for span in self.marked("f"))
         if odds > (0.1 if is_first else 0.65) or odds < 0.35:
@@ -99,10 +107,18 @@ class Draft:
         # "Code and name are required" describes both, where the two are being mentioned again.
         for mention in mentions[1:]:
             gap = self.tagging.between(*sorted([run[-1], mention], key=lambda span: span.first))
-            if not (run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not SENTENCE_END.search(gap)):
+            # So does the type in "start and end (date and time)".
+            period = (
+                note.tag == "type" and gap.strip() in ("and", "dan", "&") and self._are_moments(note, mention, *run)
+            )
+            again = run[-1].tag == mention.tag == "ref" and _JOINED.fullmatch(gap) and not SENTENCE_END.search(gap)
+            if not (again or period):
                 break
             run.append(mention)
         return list(dict.fromkeys(wish for mention in run for wish in self.resolve(mention)))
+
+    def _are_moments(self, *spans: Span) -> bool:
+        return all(next(iter(self.tagging.value(span, "type"))) in ("date", "datetime") for span in spans)
 
     def _opens(self, earlier: Span, note: Span, later: Span) -> bool:
         """Whether choices stand before their field, as in "a red or blue marker"."""

@@ -11,7 +11,7 @@ from teliti_agent.coding.coherence import DATE_AND_TIME
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.outline import Outline
 from teliti_agent.coding.recall import model_names
-from teliti_agent.coding.spec import LINK_DEFAULTS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
+from teliti_agent.coding.spec import LINK_DEFAULTS, NUMBERS, WITHOUT_COLUMN, Choice, FieldSpec, FieldType
 from teliti_agent.judge import Judge, normalised, together
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
@@ -153,12 +153,18 @@ class FieldReader:
 
     def _unstated(self, wish: Wish, odds: Odds) -> Odds:
         """With no choices given it is no dropdown, and with no clear target it is no link: it is typed in."""
-        if re.search(r"(?i)\b(url|tautan|link)\b", wish.name.text):
+        if re.search(
+            r"(?i)\b(url|tautan|link|e-?mail|surel)\b(?! (body|text|content|template))(?<!isi email)", wish.name.text
+        ):
             return {"char": 1}
         if DATE_AND_TIME.search(wish.name.text):
             return {"datetime": 1}
+        if self._is_a_quantity(wish):
+            return {"float": 1}
         odds = dict(odds)
         odds["char"] += odds.pop("choice")
+        if wish.said("unit") and sum(odds[kind] for kind in NUMBERS) > 0.15:
+            return normalised({kind: odds[kind] for kind in NUMBERS})
         target, sure = next(iter(lookup.model_odds(wish.name, self._tagging, self._index).items()))
         known = target in self._index.models or (
             target == lookup.OWN_LIST and self._outline and self._draft.marked("sub")
@@ -175,6 +181,14 @@ class FieldReader:
         if odds["text"] < 0.85:
             support |= {kind: shares[prompts.TYPE_WORDS[kind]] for kind in ("char", "text")}
         return together(odds, support)
+
+    def _is_a_quantity(self, wish: Wish) -> bool:
+        """ "Jumlah" is an amount of money too, but not beside a price or a product and no other quantity."""
+        others = " ".join(w.name.text for w in self._draft.wishes if w is not wish and w.owner == wish.owner)
+        priced = re.search(r"(?i)\b(harga|hrg|tarif|produk|barang|bahan|item)", others)
+        counted = re.search(r"(?i)\b(qty|kuantitas|banyak\w*|berat|volume|jumlah|jml)\b", others)
+        bare = re.fullmatch(r"(jumlah|jml)( b(e?)ra?pa?)?", naming.plain(wish.name.text))
+        return bool(bare and priced and not counted and not wish.said("unit"))
 
     def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
         options = {kind: self._judge.say(*_TYPE_NAMES[kind]) for kind in [*kinds, *_TYPE_NAMES]}
@@ -202,7 +216,7 @@ class FieldReader:
     def _with_default(self, field: FieldSpec, words: str) -> FieldSpec:
         while True:
             try:
-                if (default := _default(field, words)) is not None:
+                if (default := read_default(field, words)) is not None:
                     return FieldSpec.model_validate({**dict(field), "default": default})
             except ValidationError:
                 pass
@@ -228,7 +242,7 @@ def _name(words: str, kind: FieldType, taken: Collection[str]) -> str:
     return next((name for name in names if name not in taken), None) or naming.unused(names[1], taken)
 
 
-def _default(field: FieldSpec, words: str) -> bool | int | float | str | None:
+def read_default(field: FieldSpec, words: str) -> bool | int | float | str | None:
     said = naming.plain(words)
     match field.type:
         case "bool":

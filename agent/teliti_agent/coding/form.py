@@ -76,9 +76,9 @@ class Form:
             return None
         node = nodes[0]
         if node.tag != "field":
-            return self._path(node)
-        cell = _cell(node, bool(place.new_section))
-        path = self._path(node) + "/.." * [node, *node.iterancestors()].index(cell)
+            return self.path_to(node)
+        cell = cell_of(node, bool(place.new_section))
+        path = self.path_to(node) + "/.." * [node, *node.iterancestors()].index(cell)
         if place.before and _is_label(label := next(cell.itersiblings(etree.Element, preceding=True), None)):
             assert label is not None
             while _is_label(earlier := next(label.itersiblings(etree.Element, preceding=True), None)):
@@ -112,7 +112,7 @@ class Form:
                 return found == isinstance(operator, ast.In | ast.Eq)
         return None
 
-    def _path(self, node: Element) -> str:
+    def path_to(self, node: Element) -> str:
         """The plainest XPath whose first match is this node. Odoo forbids selecting by `string`."""
         return next(path for path in self._paths(node) if self.arch.xpath(path)[:1] == [node])
 
@@ -133,7 +133,7 @@ def holds_fields(node: Element | None) -> bool:
     return node is not None and node.tag == "group" and node.find("group") is None
 
 
-def _cell(field: Element, whole_group: bool) -> Element:
+def cell_of(field: Element, whole_group: bool) -> Element:
     """The block that a field is laid out in. Fields put inside it would lose their labels."""
     chain = [field, *field.iterancestors()]
     for node, parent in pairwise(chain):

@@ -18,7 +18,7 @@ _ASIDE = re.compile(
 )
 _GIVEN_ANYWAY = re.compile(r"\b(menu|views?|list|form|access|akses|acl|tampilan|security|tests?)\b", re.I)
 _ANOTHER_THING = re.compile(
-    r"(for |untuk )?(each|every|tiap|setiap) (?!one|record|entry)\w+[,:] (the |an? )?"
+    r"(for |untuk )?(each|every|per|tiap|setiap) (?!one|record|entry)\w+[,:] (the |an? )?"
     r"|(?!also|plus|fields|optional|opsional|isi|kolom|tambahan|trus|terus|lalu)\w+: ",
     re.I,
 )
@@ -26,17 +26,24 @@ _SECOND_THOUGHT = re.compile(
     r"\b(batal\w*|(tidak|tdk|n?gg?ak?) ?jadi|(scratch|forget|scrap|cancel) (that|it)|never ?mind)\b", re.I
 )
 _AMENDS_CHOICES = re.compile(r"\b(options?|choices?|pilihan\w*|opsi\w*)\b[^.!?\n]*\b(add|tambah\w*) $", re.I)
+_PURPOSE = re.compile(r"\b(so that|supaya|agar|biar)\b[^.,:;!?\n]*$", re.I)
+_NUMBERED = re.compile(
+    r"\b(sequen\w+|running|urut)\b[^.,\n]{0,30}[/-]0+1\b|\bauto\w*[- ]numbered|"
+    r"\b(no|nomor\w*|number\w*) (\w+ ){0,3}(otomatis|automatic(ally)?)\b",
+    re.I,
+)
 # Words that forbid something, and words for a feature, which count unless the clause declines it.
-_RULE = re.compile(
+RULE_WORDS = re.compile(
     r"\b((should|must|may|can|shall|won)(n?[’']?t| ?not| never) (be |ever )?(sav|accept|allow|exceed|go|earlier|later|"
     r"before|after|negative|more|less|over|above|below|zero|higher|lower|longer|shorter|in the|overlap)\w*|reject\w*|"
     r"refuse\w*|at (least|most)|(tidak|tdk|n?gg?ak?) ?(boleh|bisa di ?simpan)|jangan sampai|(di)?tolak|melebihi|"
     r"(lebih|kurang) dari|paling (banyak|sedikit))\b",
     re.I,
 )
-_FEATURE = re.compile(
+FEATURE_WORDS = re.compile(
     r"\b(automatic\w*|auto|otomatis|calculated?|computed?|derived?|(di|ter|ke|meng)?hitung\w*|dikali\w*|multiplied|"
-    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|"
+    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|chatter|"
+    r"multi-?company|(separate\w*|\w*pisah\w*) (per|by|tiap) (company|perusahaan)|"
     r"supaya .* (tidak|tak) perlu|biar .* (gak?|nggak) (usah|perlu))\b",
     re.I,
 )
@@ -67,12 +74,14 @@ def missed_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
 
 
 def doubtful_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
-    """Fields that may not be wanted: one just before a second thought, or one added to a list of choices."""
+    """Fields that may not be wanted: one before a second thought, in a purpose, or added to a list of choices."""
     text, bounds = tagging.words.text, tagging.words.bounds
     for span, following in zip(spans, [*spans[1:], None], strict=False):
         rest = tagging.between(span, following) if following else text[bounds[span.last - 1][1] :]
         second_thought = _SECOND_THOUGHT.search(rest[:30]) and not (following and following.tag == "drop")
-        if span.tag == "f" and (second_thought or _AMENDS_CHOICES.search(text[: bounds[span.first][0]])):
+        before = text[: bounds[span.first][0]]
+        purpose = span.odds < 0.85 and _PURPOSE.search(before)
+        if span.tag == "f" and (second_thought or purpose or _AMENDS_CHOICES.search(before)):
             yield span
 
 
@@ -91,10 +100,15 @@ def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -
         if any(s.tag == "x" and s.first - reach <= run.last and run.first <= s.last + reach for s in spans):
             continue
         before = re.split(r"[.;!?\n(]", text[: tagging.words.bounds[run.last - 1][1]])[-1]
-        feature = _FEATURE.search(run.text)
+        feature = FEATURE_WORDS.search(run.text)
         unwanted = feature and declines(before[: before.rfind(feature[0])], language)
-        if _RULE.search(run.text) or (feature and not unwanted) or (not has_lines and _LINES.search(run.text)):
-            yield run if feature or _RULE.search(run.text) else replace(run, tag="sub")
+        if RULE_WORDS.search(run.text) or (feature and not unwanted) or (not has_lines and _LINES.search(run.text)):
+            yield run if feature or RULE_WORDS.search(run.text) else replace(run, tag="sub")
+    for found in _NUMBERED.finditer(text):
+        numbered = tagging.span_at("x", *found.span())
+        unwanted = declines(re.split(r"[.,;!?\n(]", text[: found.start()])[-1], language)
+        if numbered and not unwanted and not any(span.tag == "x" and span.overlaps(numbered) for span in spans):
+            yield numbered
     if has_lines:
         return
     for position, name in enumerate(names[1:-1], 1):

@@ -14,8 +14,15 @@ PRONOUN = re.compile(r"(it|this|that|this one|that one|ini|itu|dia|(the|this|tha
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "per", "the", "to"}
 _SMALL_WORDS |= {"atau", "dan", "dari", "di", "ke", "untuk", "yang"}
 _ENDS_IN_NYA = {"hanya", "punya", "tanya", "kenya", "lainnya", "sebelumnya", "berikutnya", "selanjutnya", "penanya"}
-_SHORT = {"no": "nomor", "nomer": "nomor", "tgl": "tanggal", "jml": "jumlah", "ket": "keterangan", "qty": "quantity"}
-_SHORT |= {"number": "nomor", "num": "nomor", "nr": "nomor"}
+ABBREVIATIONS = {
+    "no": "nomor",
+    "nomer": "nomor",
+    "tgl": "tanggal",
+    "jml": "jumlah",
+    "ket": "keterangan",
+    "qty": "quantity",
+}
+ABBREVIATIONS |= {"number": "nomor", "num": "nomor", "nr": "nomor"}
 
 
 def plain(words: str) -> str:
@@ -25,7 +32,7 @@ def plain(words: str) -> str:
 
 def likeness(mention: str, name: str) -> float:
     """Mostly how much of the mention is in the name: "the code" is "asset code", and less so "old asset code"."""
-    said, named = ([_SHORT.get(word, word) for word in plain(text).split()] or [""] for text in (mention, name))
+    said, named = ([ABBREVIATIONS.get(word, word) for word in plain(text).split()] or [""] for text in (mention, name))
 
     def share(words: list[str], others: list[str]) -> float:
         return sum(any(_same_word(word, other) for other in others) for word in words) / len(words)

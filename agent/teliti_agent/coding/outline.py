@@ -12,6 +12,7 @@ from teliti_agent.memory.tagger import Span
 from teliti_verifiers.index import Index
 
 _FILLER = re.compile(r"\b(data|daftar|master|list|model|tabel|table|the|its|their|our|all|of|semua|records?|ids?)\b")
+_HAS_MANY = re.compile(r"(?i)\b((has|have|holds?) (many|several)|(punya|memiliki|ada) (banyak|beberapa)|within)\b")
 
 
 @dataclass(eq=False)
@@ -193,11 +194,19 @@ class Outline:
             f"How do “{main.title}” and “{sketch.title}” relate?",
             f"Apa hubungan “{main.title}” dan “{sketch.title}”?",
         )
-        if chosen := self._judge.choose(*question, options):
+        # With no link among its fields, "one has many" can only have been said of the main model.
+        spans = [span for span, each in self._by_span.items() if span and each is sketch]
+        held = any(
+            self._draft.tagging.value(span, "part")["lines"] > 0.2 or _HAS_MANY.search(self._draft.sentence(span))
+            for span in spans
+        )
+        if chosen := "child" if held else self._judge.choose(*question, options):
             parent, child = (main, sketch) if chosen == "child" else (sketch, main)
             self._hold(parent, child)
 
 
 def _bare(words: str) -> str:
     """ "Master kategori" and "the categories list" are named by one word."""
-    return " ".join(re.sub(r"(?<=\w{3})s\b", "", re.sub(r"ies\b", "y", _FILLER.sub("", naming.plain(words)))).split())
+    return " ".join(
+        re.sub(r"(?<=\w{3})(?<![ius])s\b", "", re.sub(r"ies\b", "y", _FILLER.sub("", naming.plain(words)))).split()
+    )

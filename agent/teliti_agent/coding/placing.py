@@ -12,7 +12,7 @@ from teliti_verifiers.index import Addon, Index
 Names = dict[str, list[str]]
 
 # What offices, and earlier releases of Odoo, call things that Odoo 19 labels otherwise.
-_OFFICE_WORDS = {
+OFFICE_WORDS = {
     "Tax ID": ("NPWP", "VAT number", "tax number"),
     "Internal Reference": ("SKU", "product code", "kode produk", "kode barang"),
     "Phone": ("phone number", "nomor telepon", "no telp"),
@@ -38,7 +38,7 @@ class Placer:
     def place(self, said: Mapping[str, Sequence[str]]) -> Place:
         """`said` holds the user's words for each key of a `Place`. Several are other names for one thing."""
         found = {key: said[key][0] for key in ("new_tab", "new_section") if said.get(key)}
-        for key, names in ("tab", _tab_names), ("section", _section_names):
+        for key, names in ("tab", tab_names), ("section", section_names):
             if said.get(key):
                 name = self._find(said[key], names, "tab" if key == "tab" else self._judge.say("section", "bagian"))
                 found |= {key: name} if name else {f"new_{key}": said[key][0]}
@@ -58,7 +58,7 @@ class Placer:
 
     def _anchor(self, words: Sequence[str], found: Mapping[str, str]) -> str:
         if "new_tab" in found:
-            name = self._find(words, _tab_names, "tab", creatable=False)
+            name = self._find(words, tab_names, "tab", creatable=False)
         else:
 
             def fields_there(form: Form) -> Names:
@@ -127,7 +127,7 @@ def _is_an_app(addon: Addon) -> bool:
 def _in_both_languages(form: Form, labels: Sequence[str]) -> list[str]:
     addons = {view.addon for view in form.scope.views.sequence(form.view.id)} | {a for a, _ in form.model.classes}
     paths = [form.scope.addons[name].path for name in sorted(addons)]
-    return [each for label in labels for each in [*lookup.spellings(label, paths), *_OFFICE_WORDS.get(label, ())]]
+    return [each for label in labels for each in [*lookup.spellings(label, paths), *OFFICE_WORDS.get(label, ())]]
 
 
 def _field_names(form: Form) -> Names:
@@ -138,11 +138,11 @@ def _field_names(form: Form) -> Names:
     return names
 
 
-def _tab_names(form: Form) -> Names:
+def tab_names(form: Form) -> Names:
     titles = ((tab.get("string", ""), tab.get("name", "")) for tab in form.tabs)
     return {title: [*_in_both_languages(form, [title]), name] for title, name in titles}
 
 
-def _section_names(form: Form) -> Names:
+def section_names(form: Form) -> Names:
     titles = ((group.get("string") or group.get("name", ""), group.get("name", "")) for group in form.sections)
     return {title: [*_in_both_languages(form, [title]), name] for title, name in titles}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import Any, Literal
 
-from teliti_agent.coding import doubts, lookup, naming, repair, rules
+from teliti_agent.coding import doubts, lookup, naming, neighbours, repair, rules
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.fields import FieldReader
 from teliti_agent.coding.form import home_addon, main_form
@@ -26,7 +26,7 @@ from teliti_verifiers.index import Index
 # Odoo gives a field of one of these names a meaning of its own: `active` hides records, for instance.
 SPECIAL_NAMES = {"active", "x_active", "parent_path", "currency_id", "context", "parent", "uid", "today", "now", "self"}
 _IN_APP = re.compile(r"(?i)( form)? (di|in|of|pada)( the| modul| aplikasi| menu)? ")
-_PLACE_KEYS = {"newtab": "new_tab", "newsection": "new_section"}
+PLACE_KEYS = {"newtab": "new_tab", "newsection": "new_section"}
 
 Said = tuple[tuple[str, tuple[str, ...]], ...]
 """The user's words for each key of a `Place`."""
@@ -36,7 +36,8 @@ class Reader:
     """With `partial`, a wish that cannot be built is left out and named in the spec, rather than refused."""
 
     def __init__(self, tagging: Tagging, index: Index, judge: Judge, partial: bool = False) -> None:
-        self._tagging, self._index, self._judge, self._partial = tagging, index, judge, partial
+        self._tagging = tagging = neighbours.settle(tagging)
+        self._index, self._judge, self._partial = index, judge, partial
         self._left_out: list[str] = []
         # No question is worth the user's time if the answer will be no.
         sure = [span for span in tagging.spans if span.tag != "x" or span.odds >= doubts.LIKELY]
@@ -230,7 +231,7 @@ class Reader:
     def _said(self, wish: Wish) -> Said:
         words = defaultdict(list)
         for span in wish.place:
-            words[_PLACE_KEYS.get(span.tag, span.tag)].append(span.text[:200])
+            words[PLACE_KEYS.get(span.tag, span.tag)].append(span.text[:200])
         return tuple((key, tuple(each)) for key, each in words.items())
 
     def _follow_new_fields(self, fields: dict[Wish, FieldSpec], said: dict[Wish, Said]) -> dict[Wish, Wish]:

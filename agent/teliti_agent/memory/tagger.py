@@ -1,5 +1,6 @@
 """Mark a new request as the example bank marks its own, with the odds of each mark."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Sequence
@@ -93,6 +94,26 @@ class Tagging:
         """Each run of chosen words, as a span."""
         groups = (list(group) for key, group in groupby(range(len(chosen)), chosen.__getitem__) if key)
         return [self.span(tag, group[0], group[-1] + 1) for group in groups]
+
+    def marked(self, first: int, last: int, tag: str) -> "Tagging":
+        """The same reading, but sure that these words are one mark with this tag, or with "" that they bear none."""
+        odds, column = self._odds.copy(), 1 + 2 * self._names["tag"].index(tag) if tag else 0
+        odds[first:last] = 0
+        odds[first, column] = odds[first + 1 : last, column + bool(tag)] = 1
+        return self._with(odds)
+
+    def without(self, first: int, last: int, tag: str) -> "Tagging":
+        """The same reading, but sure that these words do not bear this tag."""
+        odds, column = self._odds.copy(), 1 + 2 * self._names["tag"].index(tag)
+        odds[first:last, column : column + 2] = 0
+        odds[first:last, 0] += 1e-6
+        return self._with(odds / odds.sum(axis=1, keepdims=True))
+
+    def _with(self, odds: Vectors) -> "Tagging":
+        other = copy.copy(self)
+        other._odds = odds
+        other.spans = other._decode()
+        return other
 
     def _decode(self) -> list[Span]:
         """The likeliest marks, by Viterbi."""

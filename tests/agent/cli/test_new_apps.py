@@ -37,7 +37,8 @@ def test_every_feature_passes_and_a_wrong_operator_fails_its_tests(tmp_path):
 def test_a_part_beyond_the_templates_is_named_and_partial_builds_the_rest(tmp_path):
     request = (
         "Buat modul nota cuci: nama pelanggan (wajib) dan tanggal. Tiap nota punya beberapa baris: jenis cucian, berat,"
-        " tarif, dan subtotal = berat x tarif. Berat harus lebih dari 0. Kirim WhatsApp ke pelanggan kalau sudah selesai."
+        " tarif, dan subtotal = berat x tarif. Berat harus lebih dari 0."
+        " Kirim WhatsApp ke pelanggan kalau sudah selesai."
     )
     status, result = new(tmp_path, request)
     assert (status, result["verdict"], list(tmp_path.iterdir())) == (3, "DECLINED", [])

@@ -84,12 +84,10 @@ def test_one_field(read_marked, marked, expected):
 @pytest.mark.parametrize(
     ("marked", "named"),
     [
-        (THREE + "[Print a label for each|x:report].", "Print a label for each"),
-        (TOPIC + "[kind|f:link] from a [list of kinds|to:new]", "list of kinds"),
+        (THREE + "[Mail me when one is lost|x:auto].", "Mail me when one is lost"),
         (TOPIC + "[owner|f:link] to [res.nobody|to:res.partner]", "res.nobody"),
         (TOPIC + "[photo|f:image] [unique|uniq]", "photo"),
         (TOPIC + "[agreed|f:bool] [must be ticked|req]", "must be ticked"),
-        (TOPIC + "[days|f:links] [several of|type:links] [Mon|opt], [Tue|opt]", "days"),
         (TOPIC + "[code|f:char] under [Phone|after]", "Phone"),
         ("[contacts|host:res.partner] and [products|host:product.template]: [code|f:char]", "several forms"),
         ("[order lines|host:sale.order.line]: [code|f:char]", "sale.order.line"),
@@ -115,6 +113,15 @@ def test_what_cannot_be_built_is_named(read_marked, marked, named):
 def test_what_is_unclear_is_a_question(read_marked, marked, about):
     with pytest.raises(NeedsAnswer, match=about):
         read_marked(marked)
+
+
+def test_a_link_to_a_list_that_odoo_lacks_gets_a_model_of_its_own(read_marked):
+    spec = read_marked(
+        TOPIC + "[kind|f:link] from [a list|to:new], [days|f:links] [any of|type:links] [Mon|opt], [Tue|opt]"
+    )
+    keys, kinds, days = spec.models
+    assert [(field.type, field.comodel) for field in keys.fields] == [("link", kinds.name), ("links", days.name)]
+    assert (kinds.records, days.records) == ((), ("Mon", "Tue"))
 
 
 def test_answers_are_used(read_marked):
@@ -228,6 +235,11 @@ LIST = TOPIC + "[code|f:char], [door|f:char], "
         ("[rock|f:choice] [stone|opt], [iron|opt], [stone|opt]-[iron|opt]", "rock choice 3"),
         ("[metal|f:choice] [tin|opt]/[zinc|opt]/[gold|opt]. [Scratch gold|drop]", "metal choice 2"),
         ("[video link|f:file]", "video_link char"),
+        ("[alamat surel|f:text]", "alamat_surel char"),
+        ("[kurir|f:choice] [Pos|opt] / [A|opt]&[B|opt] / [Lain|opt]", "kurir choice 3"),
+        ("[self|f:bool]-[locking|f:bool]", "self_locking bool"),
+        ("[opened and closed|f:datetime]", "closed datetime"),
+        ("[maker|f:char]. * = [required|req]", "maker char"),
         ("[note|f:text]. No buttons, and nothing calculated", "note text"),
         ("[brand|f:char] ([text|type:text])", "brand char"),
         ("[width|f:float], [all|f:float] with [decimals|type:float]", "width float"),

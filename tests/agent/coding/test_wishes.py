@@ -37,6 +37,8 @@ def answering(*answers):
             "hours(leaves, arrives)",
         ),
         ("date", "[booked on|var] [plus|op:add] [2|num] [weeks|unit:week]", "add_weeks(booked_on, 2)"),
+        ("money", "[fare|var] [+|op:add] [tip|var] [500|num]", "fare + 500"),
+        ("money", "[fare|var] [-|op:sub] [90|num], [never|not] [below|op:lt] [zero|num]", "max(fare - 90, 0)"),
         ("bool", "[if|if] [adults|var] [exceed|op:gt] [40|num]", "adults > 40"),
         (
             "money",
@@ -58,6 +60,8 @@ def test_a_formula_says_what_its_words_say(read_marked, kind, wish, formula):
         ("[arrives|var] [must|must] be [after|op:gt] [leaves|var]", ["arrives > leaves"]),
         ("[refuse|bad] it [if|if] [arrives|var] is [before|op:lt] [leaves|var]", ["arrives >= leaves"]),
         ("[discount|var] [0|num] [to|op:upto] [30|num]", ["discount >= 0 and discount <= 30"]),
+        ("[adults|var] [at most|op:le] [9|num], [children|var] too", ["adults <= 9", "children <= 9"]),
+        ("the [booked date|var] [can't|not] be [in the past|op:past]", ["booked_on >= today()"]),
         ("[children|var] [15|num] [max|op:le]", ["children <= 15"]),
         ("[boat|var] [must|must] be [6|num] [digits|unit:digit]", ["len(boat) == 6 and digits(boat)"]),
         ("[if|if] [chartered|var], [boat|var] [must|must] be [filled in|op:filled]", ["not chartered or filled(boat)"]),
@@ -93,6 +97,58 @@ def test_lines_get_their_own_model_and_totals_go_to_the_header(read_marked):
 def test_a_limit_on_lines_is_not_silently_taken_for_their_number(read_marked):
     with pytest.raises(NeedsAnswer, match=r"count\(line_ids\) <= 30"):
         read_marked(CARGO + "«rule [No|not] [crate|var] [over|op:gt] [30|num] kg».")
+
+
+def test_a_may_that_is_marked_as_a_may_not_is_asked_about(read_marked):
+    with pytest.raises(NeedsAnswer, match="fare >= 0"):
+        read_marked(f"{TRIPS}. «rule The [fare|var] [may|not] be [negative|op:neg]».")
+
+
+def test_a_rule_among_the_words_for_a_feature_is_not_passed_over(read_marked):
+    with pytest.raises(Refusal, match="cost at most 9"):
+        read_marked(f"{JOBS}«chatter With [chatter|chatter], [cost|out] [at most|op:le] [9|num]».")
+
+
+def test_a_feature_that_only_one_tagger_sees_is_asked_about(read_marked):
+    with pytest.raises(NeedsAnswer, match="automatic numbering"):
+        read_marked(f"{JOBS}[Rate|f:float] «compute [worked out|number]».")
+
+
+def test_both_automatic_reaches_both_fields(read_marked):
+    spec = read_marked(
+        CARGO + "Show the [number of crates|f:int] and [total weight|f:float], «compute both automatic»."
+    )
+    assert [field.formula for field in spec.models[0].fields if field.formula] == [
+        "count(line_ids)",
+        "sum(line_ids.weight)",
+    ]
+
+
+def test_a_span_of_days_is_no_amount_of_money_and_a_quantity_is_none_either(read_marked):
+    spec = read_marked(
+        "[Sewa tenda|topic]: [jumlah|f:money], [harga|f:money], [mulai|f:date], [selesai|f:date],"
+        " [lama sewa|f:money] «compute = [selesai|var] [-|op:sub] [mulai|var]»"
+    )
+    assert [field.type for field in spec.models[0].fields] == ["float", "money", "date", "date", "int"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Kennels|topic]\n- [code|f:char]\n[Dogs|f:text]\n- [dog name|g:char]\n- [age|g:int]",
+        "[Kennels|topic]: [code|f:char]. [Dogs|sub:own]: [dog name|g:char], [age|g:int], [kennel|g:link:new]."
+        " [Show the dogs on the kennel form|x:view].",
+        "[Kennels|topic]: [code|f:char]. A kennel has many [dogs|sub:own]: [dog name|g:char], [age|g:int].",
+    ],
+)
+def test_another_models_records_are_listed_on_the_form(read_marked, marked):
+    kennel, dog = read_marked(marked).models
+    assert [(field.type, field.comodel) for field in kennel.fields] == [("char", None), ("lines", dog.name)]
+
+
+def test_fields_of_lines_whose_name_was_missed_do_not_go_on_the_header(read_marked):
+    with pytest.raises(NeedsAnswer, match="“dog name” a field of the main record"):
+        read_marked("[Kennels|topic]: [code|f:char], inside it [dog name|g:char], [age|g:int]")
 
 
 def test_the_sum_of_the_two_is_asked_about_where_there_are_more(read_marked):

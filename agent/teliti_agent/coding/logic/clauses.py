@@ -17,6 +17,10 @@ _TELLING = (
     ("state", "from", "into", "text", "button"),
     *((tag,) for tag in ("num", "op", "not", "bad", "if", "else", "lock", "role", "do", "x")),
 )
+_NEGATES = re.compile(
+    r"(?i)\b(no|non|not|nor|never|neither|no(ne|thing|body)|cannot|un\w+|outside|\w+n[’']?t|t(i?d)?a?k\w*|e?n?g+a?k?|"
+    r"n?g+a?k?(boleh|bole|bisa|blh)|ndak|jangan|jgn|\w*larang|bukan|belum|luar|tanpa)\b"
+)
 _NAMED_FIRST = ("compute", "rule", "sequence")
 
 
@@ -63,7 +67,7 @@ class Clause:
 
 def clauses(tagging: Tagging, spans: Sequence[Span], judge: Judge) -> list[Clause]:
     found = []
-    for wish in _joined(tagging, spans):
+    for wish in (part for joined in _joined(tagging, spans) for part in _sentences(joined, tagging)):
         kinds, others = tagging.value(wish, "kind"), [span for span in spans if not span.overlaps(wish)]
         whole = _widened(wish, others, tagging)
         subject = _subject(whole, others, tagging, next(iter(kinds)))
@@ -86,6 +90,17 @@ def _joined(tagging: Tagging, spans: Sequence[Span]) -> list[Span]:
                 span = tagging.span("x", joined.pop().first, span.last)
         joined.append(span)
     return joined
+
+
+def _sentences(wish: Span, tagging: Tagging) -> list[Span]:
+    """A mark that runs on into a sentence of another kind holds two wishes."""
+    text, bounds = tagging.words.text, tagging.words.bounds
+    for word in range(wish.first + 1, wish.last - 1):
+        if re.match(r"[.;]\s|\n", text[bounds[word][0] :]):
+            halves = tagging.span("x", wish.first, word), tagging.span("x", word + 1, wish.last)
+            if len({next(iter(tagging.value(half, "kind"))) for half in halves}) > 1:
+                return [halves[0], *_sentences(halves[1], tagging)]
+    return [wish]
 
 
 def _widened(wish: Span, others: Sequence[Span], tagging: Tagging) -> Span:
@@ -117,7 +132,12 @@ def _subject(wish: Span, others: Sequence[Span], tagging: Tagging, kind: str) ->
     if not earlier or earlier[-1].tag not in ("f", "ref") or kind not in _NAMED_FIRST:
         return None
     gap = tagging.between(earlier[-1], wish)
-    apart = SENTENCE_END.search(gap.replace(";", ",") if kind == "compute" else gap) or len(gap.split()) > 8
+    apart = bool(SENTENCE_END.search(gap.replace(";", ",") if kind == "compute" else gap)) or len(gap.split()) > 8
+    if kind == "compute" and re.search("[,;]", gap) and not apart:
+        # After a comma, a wish may name a result of its own: "..., and the total is their product".
+        own = load_wish_tagger().tag(tagging.span("x", earlier[-1].first, wish.last).text).spans
+        results = [span for span in own if span.tag == "out"]
+        apart = bool(results) and results[-1].odds > SURE and results[-1].first >= wish.first - earlier[-1].first
     return None if apart or (kind == "rule" and "," in gap) else earlier[-1]
 
 
@@ -139,7 +159,8 @@ def _mark(words: str, judge: Judge, names: Sequence[str] = (), result: str = "")
         lead = words[position : bounds[span.first][0]]
         tokens += [Token(bracket, bracket, lead=lead) for bracket in re.findall(r"[()]", lead)]
         value, odds = _value(span, tagging, judge)
-        sure &= odds >= SURE
+        # A "may" that is taken for a "may not" turns a rule round.
+        sure &= odds >= SURE and (span.tag != "not" or bool(_NEGATES.search(span.text)))
         tokens.append(Token(value if span.tag == "op" else span.tag, span.text, value, lead))
         position = bounds[span.last - 1][1]
     tokens += [Token(bracket, bracket) for bracket in re.findall(r"[()]", words[position:])]
@@ -157,9 +178,13 @@ def _anchored(tagging: Tagging, names: Sequence[str], result: str) -> list[Span]
         spans = [out, *rests, *(span for span in spans if span.first >= out.last)]
     for name in sorted(names, key=len, reverse=True):
         for found in re.finditer(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", tagging.words.text):
-            span = tagging.span_at("var", *found.span())
-            if span and span.odds > 0.05 and not any(span.overlaps(other) for other in spans):
-                spans = sorted([*spans, span], key=lambda each: each.first)
+            if not (span := tagging.span_at("var", *found.span())):
+                continue
+            inside = [other for other in spans if span.overlaps(other)]
+            # "Max depth" is one name, and no comparison.
+            cut_up = len(inside) > 1 and span.first <= inside[0].first and inside[-1].last <= span.last
+            if span.odds > 0.05 and (not inside or (cut_up and all(other.tag != "out" for other in inside))):
+                spans = sorted([*(other for other in spans if other not in inside), span], key=lambda each: each.first)
     return spans
 
 

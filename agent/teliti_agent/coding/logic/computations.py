@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from teliti_agent.coding import lookup
 from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES
@@ -15,7 +16,14 @@ _TO_A_STEP = re.compile(r"(?i)\b(up|down|atas|bawah|ribu\w*|ratus\w*|thousand|hu
 
 
 def formula(tokens: Sequence[Token], operands: Operands) -> str:
-    tokens = [token for token in tokens if token.role != "must"]
+    tokens = _without_remarks([token for token in tokens if token.role != "must"], operands)
+    if limit := re.search(r"(?<=var |num )(and )?(not lt|ge|not gt|le) num( num)?$", " ".join(t.role for t in tokens)):
+        # "..., but never less than zero".
+        said = tokens[-len(limit[0].split()) :]
+        bounds = {operands.number(token).source for token in said if token.role == "num"}
+        if len(bounds) == 1 and operands.out and operands.out.type != "bool" and "if" not in limit.string:
+            keep = "max" if limit[2] in ("not lt", "ge") else "min"
+            return f"{keep}({formula(tokens[: -len(said)], operands)}, {bounds.pop()})"
     rounding = next((at for at, token in enumerate(tokens) if token.role == "round"), None)
     digits = ""
     if rounding is not None:
@@ -26,6 +34,16 @@ def formula(tokens: Sequence[Token], operands: Operands) -> str:
         del tokens[rounding]
     source = _Computation(_trimmed(tokens), operands).whole()
     return source if rounding is None else f"round({source}{digits})"
+
+
+def _without_remarks(tokens: list[Token], operands: Operands) -> list[Token]:
+    remarks = [
+        name
+        for pair in pairwise(tokens)
+        for name, number in (pair, pair[::-1])
+        if (name.role, number.role) == ("var", "num") and not pair[1].follows_a_break and operands.is_remark(name.text)
+    ]
+    return [token for token in tokens if token not in remarks]
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
@@ -61,8 +79,14 @@ class _Computation(Conditions):
         while self.take("unit", "between", "upto"):
             pass
         out, tables = self.operands.out, self.operands.lines()
+        counted = re.fullmatch(r"(?i)(number of|no\.? of|banyaknya|jumlah) (.+)", out.label) if out else None
+        if not self.peek() and counted and len(tables) == 1 and self.operands.score(counted[2]) > 0.7:
+            return self._aggregate("count", self.operands.find(counted[2], countable=False))
         if not self.peek() and out and tables and re.search(r"(?i)total|jumlah|sum", out.label):
             return self._aggregate("sum", [self.operands.amount_in(*tables)])
+        if not self.peek() and out and (ratio := re.fullmatch(r"(.+) per (.+?)( \(.*\))?", out.label)):
+            (dividend, *_), (divisor, *_) = (self.operands.find(words) for words in ratio.group(1, 2))
+            return self._combine("div", dividend, divisor)
         if not self.peek() and out and time_unit(out):
             self._spare = self.operands.last(1 if re.search(r"(?i)\b(age|umur|usia)", out.label) else 2, only=True)
         terms = self.listed()

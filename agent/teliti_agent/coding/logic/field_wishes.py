@@ -4,21 +4,26 @@ import ast
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from teliti_agent.coding import naming
 from teliti_agent.coding.draft import Draft
-from teliti_agent.coding.logic.arithmetic import AGGREGATES
+from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES
 from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
 from teliti_agent.coding.logic.computations import formula
 from teliti_agent.coding.logic.conditions import PREDICATES, Conditions
-from teliti_agent.coding.logic.expressions import KINDS, MOMENTS, BadExpression, Node, fits, parse
+from teliti_agent.coding.logic.expressions import KINDS, MOMENTS, UNITS, BadExpression, Node, fits, parse
 from teliti_agent.coding.logic.operands import Operands
 from teliti_agent.coding.logic.schema import Schema
 from teliti_agent.coding.outline import Outline, Sketch
 from teliti_agent.coding.spec import NUMBERS, FieldSpec, Overlap, RuleSpec
 from teliti_agent.judge import Judge
 from teliti_verifiers.index import Index
+
+# A field times itself is more often two names that were taken for one.
+_TWICE = re.compile(r"\b([a-z][\w.]*) [-+*/<>=!]+ \1(?![\w.])")
+_BOTH = re.compile(r"(?i)\b(both|keduanya|dua(2|-dua)nya) (are |di)?(auto|otomatis|computed|calculated|hitung)")
 
 
 class FieldWishes:
@@ -57,6 +62,13 @@ class FieldWishes:
         return self._outline.main, guesses[0] if len(guesses) == 1 and not out else ""
 
     def formulas(self, clause: Clause) -> None:
+        if _BOTH.search(clause.words) and not clause.has(*PREFIXES, *PREDICATES, "unit", "x"):
+            # "Both automatic" is said of the last two fields, whose formulas may have been given already.
+            for span in [span for span in self._draft.marked("f") if span.first < clause.span.first][-2:]:
+                sketch, name = self._subject(each := replace(clause, tokens=(), subject=span))
+                if not (name and sketch.fields[name].derived):
+                    self._formula(each)
+            return
         starts = [at for at, token in enumerate(clause.tokens) if token.role == "out"][1:]
         for position, (start, end) in enumerate(zip([0, *starts], [*starts, None], strict=True)):
             tokens = clause.tokens[start:end]
@@ -68,6 +80,10 @@ class FieldWishes:
 
     def _rules(self, clause: Clause) -> None:
         tokens = [replace(token, role="var") if token.role == "out" else token for token in clause.tokens]
+        named = [at for at, token in enumerate(tokens) if token.role == "var"]
+        if named[1:] and named[-1] == len(tokens) - 1 and re.search(r"(?i)\b(juga|too|as well)$", clause.words):
+            # "..., and the other too" repeats what was said of the first.
+            tokens += tokens[named[-2] + 1 : -1 - (tokens[-2].role == "and")]
         sketch, subject = self._subject(clause)
         if not subject and tokens[0].role not in ("var", "via"):
             sketch, subject = self._last_named(clause)
@@ -83,7 +99,7 @@ class FieldWishes:
             nodes = [parse(check, sketch.name, self._schema()) for check in checks]
             if not all(node.kind == "bool" and node.fields() for node in nodes):
                 raise Unreadable
-            self.confirm(clause, "; ".join(checks), operands.guessed)
+            self.confirm(clause, "; ".join(checks), operands.guessed or any(map(_TWICE.search, checks)))
             for check, node in zip(checks, nodes, strict=True):
                 first = node.fields()[0].path[0]
                 if node.op == "filled" and first.name in sketch.fields and KINDS[first.type] not in ("number", "many"):
@@ -117,8 +133,8 @@ class FieldWishes:
             node = parse(source, sketch.name, self._schema())
             if not node.fields() or sketch.fields[name].unique:
                 raise Unreadable
-            # A field times itself is more often two names that were taken for one.
-            twice = re.search(r"\b([a-z][\w.]*) [-+*/] \1(?![\w.])", source)
+            squared = any(a.text == b.text for a, b in pairwise(clause.only("var")))
+            twice = _TWICE.search(source) and not squared
             self.confirm(clause, f"{name} = {source}", operands.guessed or bool(twice))
         except (Unreadable, BadExpression):
             self.methods.append((clause, sketch, name))
@@ -131,6 +147,8 @@ class FieldWishes:
         """The type that a computed field needs, where its name alone suggested another."""
         field, ends = sketch.fields[name], [each.path[-1] for each in node.fields()]
         stated = any(wish.said("type") for wish, own in sketch.wishes.items() if own == name)
+        if node.op in (*UNITS, "count") and field.type == "money" and not stated:
+            return {"type": "int" if node.is_whole else "float"}
         if node.kind == "number":
             money = any(each.type == "money" for each in ends) and name not in sketch.wishes.values()
             kept = field.type in NUMBERS and not money and (field.type != "int" or node.is_whole or stated)
@@ -165,7 +183,8 @@ class FieldWishes:
         named = self.named(clause, sketch)
         times = [name for name, each in sketch.fields.items() if each.type in MOMENTS and not each.derived]
         times = [name for name in named if name in times] if len(set(named) & set(times)) == 2 else times
-        times = [name for name in times if sketch.fields[name].type == sketch.fields[times[-1]].type]
+        kinds = [sketch.fields[name].type for name in times]
+        times = [name for name, kind in zip(times, kinds, strict=True) if kinds.count(kind) > 1]
         per = [name for name in dict.fromkeys(named) if sketch.fields[name].type not in MOMENTS]
         if len(times) != 2:
             raise Unreadable

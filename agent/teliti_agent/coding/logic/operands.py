@@ -22,7 +22,10 @@ _SEVERAL = {
 _EITHER = (r"(the )?(one|first|former)|yang pertama", r"(the )?(other|second|latter)|yang kedua")
 _LINES = re.compile(r"(\w+ )?(lines?|rows?|items?|details?|table|baris|rincian|detil|tabel|daftar|list)( \w+)?")
 _TOTAL = re.compile(r"(?i)\b(total|jumlah|grand|sum)\b")
-_ALL = re.compile(r"(?i)\b(all|both|each|neither|semua|kedua|setiap)\b ?|^the (?=\w+s$)")
+_ALL = re.compile(r"(?i)\b(all|both|each|neither|semua|kedua|setiap|tiap|every)\b ?|^the (?=\w+s$)")
+_GENERIC = re.compile(
+    r"the|a|its|of|was|were|is|there|you|we|one|yang|yg|date|day|time|tanggal|tgl|hari|waktu|jam|number|count|qty|amount|jumlah|jml|nilai"
+)
 _PERCENT = re.compile(r"%|\b(persen\w*|percent\w*|pct)\b", re.I)
 _UNITS = {
     "minutes": r"min|mins|minutes?|menit",
@@ -53,6 +56,10 @@ def time_unit(field: FieldSpec) -> str:
     """The last one named, as in "age (months)"."""
     words = reversed(plain(f"{field.label} {field.source}").split())
     return next((unit for word in words for unit in _UNITS if re.fullmatch(_UNITS[unit], word)), "")
+
+
+def _telling(words: str) -> set[str]:
+    return {word for word in plain(words).split() if not _GENERIC.fullmatch(word)}
 
 
 def _is_short_for(words: str, label: str) -> bool:
@@ -123,6 +130,10 @@ class Operands:
         computed = [term for term in fitting if term.field and term.field.formula]
         return fitting[0] if len(fitting) == 1 else computed[-1] if computed else self._ask(label, fitting)
 
+    def is_remark(self, words: str) -> bool:
+        """Whether words beside a number only say what it is for, as in "plus 3000 postage"."""
+        return self.score(words) < 0.5 and not any(_is_short_for(plain(words), field.label) for field in self.fields)
+
     def score(self, words: str) -> float:
         if _LINES.fullmatch(plain(words)) and self.lines():
             return 1
@@ -141,10 +152,17 @@ class Operands:
         far = [term for holder in own if not self._is_own(holder) for term in self._within(holder)]
         for terms, least in (inside, 0.6), (own, 0.99), (near, 0.99), (odoo, 0.99), (own, 0.6), (near, 0.7):
             if found := self._best(words, terms, countable, least):
-                return found if len(found) == 1 or _ALL.search(words) else [self._ask(words, found)]
+                if len(found) == 1 or _ALL.search(words):
+                    return found
+                return [self._closest(words, found)]
         said = plain(words)
         alike = [term for term in own if _is_short_for(_ALL.sub("", said), term.field.label if term.field else "")]
         if len(alike) == 1 or (alike and _ALL.search(words)):
+            return alike
+        # "The due date" is the one date with "due" in its name.
+        telling = _telling(words)
+        alike = [t for t in own if t.field and telling and telling <= _telling(t.field.label)]
+        if len(alike) == 1 and (len(telling) == len(said.split()) or alike[0].kind in ("number", *MOMENTS)):
             return alike
         if _LINES.fullmatch(said) and len(self.lines()) == 1:
             return self.lines()
@@ -162,6 +180,13 @@ class Operands:
         agreed, closest = lookup.agreed(words, {term.source: self._names(term) for term in terms}, self.judge)
         ranked = sorted((term for term in terms if term.source in closest), key=lambda t: closest.index(t.source))
         return ranked[:1] if agreed else [self._ask(words, ranked)]
+
+    def _closest(self, words: str, terms: list[Term]) -> Term:
+        """Of fields that are equally like these words, the one that has just them, or the only one that has them."""
+        for test in set.__eq__, set.__le__:
+            if len(same := [t for t in terms if t.field and test(_telling(words), _telling(t.field.label))]) == 1:
+                return same[0]
+        return self._ask(words, terms)
 
     def last(self, count: int, words: str = "", only: bool = False) -> list[Term]:
         """The dates, or else the numbers, that were named last before the field in question. Or `only` ones."""

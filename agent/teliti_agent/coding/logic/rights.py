@@ -1,5 +1,6 @@
 """From the words for roles and rights to two groups."""
 
+import re
 from collections.abc import Sequence
 
 from teliti_agent.coding import naming
@@ -35,7 +36,8 @@ def read_access(clauses: Sequence[Clause], judge: Judge) -> Access:
                 may, own_only = may | named, True
             else:
                 may = {"read", *named} if only else may | named | (set(_RIGHTS) if rights == ["all"] else set())
-    if len(names["manager"]) > 1:
+    # In "the storekeeper gets the Manager group", the two are one.
+    if len([name for name in names["manager"] if not re.fullmatch(r"(?i)mana[gj]ers?", name)]) > 1:
         raise Unreadable
     labels = {role: naming.label(said[0])[:200] for role, said in names.items() if len(said) == 1}
     return Access(

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from teliti_agent.coding import naming
 from teliti_agent.coding.draft import Draft
 from teliti_agent.coding.logic import workflow
+from teliti_agent.coding.logic.arithmetic import SYMBOLS
 from teliti_agent.coding.logic.clauses import Clause, Unreadable
 from teliti_agent.coding.logic.expressions import BadExpression
 from teliti_agent.coding.logic.field_wishes import FieldWishes
@@ -24,6 +25,12 @@ BUILDABLE = ("compute", "rule", "workflow", "sequence", "access", "report", "cha
 _FLOW = ("flow", "button", "lock", *workflow.STATES)
 _RIGHTS = ("role", "do", "groups")
 _SWITCHES = {"chatter": "chatter", "track": "chatter", "print": "report", "company": "multi_company"}
+_ASKED_AS = {
+    "chatter": ("chatter", "a chatter on the form", "chatter di form"),
+    "track": ("chatter", "a log of changes", "catatan perubahan"),
+    "print": ("report", "a PDF of the record", "cetakan PDF data itu"),
+    "number": ("sequence", "automatic numbering", "penomoran otomatis"),
+}
 _NUMBER = re.compile(r"(no|nomor|nomer|number|ref|reference|referensi|name)( (urut|dokumen|no|number))?")
 _FEATURES = (*_FLOW, *_RIGHTS, *_SWITCHES, "number", "pattern", "translate")
 
@@ -48,7 +55,7 @@ class Wishes:
         return self._fields.methods
 
     def read(self, clauses: Sequence[Clause]) -> None:
-        clauses = [_as_condition(clause) for clause in clauses]
+        clauses = [_as_condition(_without_bystanders(clause)) for clause in clauses]
         features = [clause for clause in clauses if clause.has(*_FEATURES)]
         flows = [
             clause for clause in features if clause.has(*_FLOW) or (clause.kind == "workflow" and clause.has("role"))
@@ -89,6 +96,14 @@ class Wishes:
         # A condition on a button or a right, such as "above five million", is more than the templates have.
         if clause.has("if", "gt", "ge", "lt", "le", "x") and clause.has("var", "x"):
             raise Unreadable
+        # Nor may a rule or a formula in the same words be passed over.
+        if clause.has("gt", "ge", "lt", "le", "between", "neg", "pos", *SYMBOLS) and clause.has("var", "out"):
+            raise Unreadable
+        # The two taggers must agree on what kind of wish it is.
+        for role in {token.role for token in clause.only(*_ASKED_AS)}:
+            kind, *reading = _ASKED_AS[role]
+            if clause.kinds[kind] < 0.1 and clause.kind in ("compute", "rule", "view", "auto", "external", "other"):
+                self._fields.confirm(clause, self._judge.say(*reading), guessed=True)
         for token in clause.only(*_SWITCHES):
             documents = [sketch for sketch in self._outline.sketches if sketch.wishes and not sketch.parent]
             for sketch in documents if token.role == "company" else [main]:
@@ -147,6 +162,13 @@ class Wishes:
                     clause, f"{access.user}: {', '.join(access.user_may) or '-'}{' (own)' * access.own_only}"
                 )
             self.settings["access"] = access
+
+
+def _without_bystanders(clause: Clause) -> Clause:
+    """Somebody who is only mentioned, as in "print it for the boss", asks for no group."""
+    if clause.has("do", "groups", "only", *_FLOW) or clause.kinds["access"] + clause.kinds["workflow"] > 0.1:
+        return clause
+    return replace(clause, tokens=tuple(token for token in clause.tokens if token.role != "role"))
 
 
 def _as_condition(clause: Clause) -> Clause:

@@ -6,7 +6,7 @@ from teliti_agent.coding.render.behaviour import Behaviour
 from teliti_agent.coding.spec import FIELD_CLASSES, NUMBERS, FieldSpec, ModelSpec
 from teliti_verifiers.index import Scope
 
-_DEFAULTS = {
+DEFAULT_SOURCES = {
     ("date", "today"): "fields.Date.context_today",
     ("datetime", "now"): "fields.Datetime.now",
     ("link", "user"): "lambda self: self.env.user",
@@ -92,7 +92,7 @@ class Declarations:
 
     def _default(self, field: FieldSpec) -> str:
         if field.default is not None:
-            return _DEFAULTS.get((field.type, str(field.default)), repr(field.default))
+            return DEFAULT_SOURCES.get((field.type, str(field.default)), repr(field.default))
         if field.numbering:
             return repr("/")
         # Odoo checks a rule only if a field of it is given, so a record that left them all out would get by.
