@@ -1,6 +1,10 @@
 """Formulas, rules, buttons and rights, from requests whose marks are given. «kind …» holds a wish's own marks."""
 
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from teliti_agent.questions import NeedsAnswer
 from teliti_agent.rules import Refusal
@@ -151,6 +155,46 @@ def test_fields_of_lines_whose_name_was_missed_do_not_go_on_the_header(read_mark
         read_marked("[Kennels|topic]: [code|f:char], inside it [dog name|g:char], [age|g:int]")
 
 
+@pytest.mark.parametrize(
+    "wish",
+    ["[adults times fare gives|x:compute] the", "[adults * fare|x:compute] =", "[adults kali fare jadi|x:compute]"],
+)
+def test_a_result_that_is_named_after_its_formula_gets_it(read_marked, wish):
+    spec = read_marked(f"{TRIPS}, {wish} [takings|f:money].")
+    assert {field.name: field.formula for field in spec.models[0].fields if field.formula} == {
+        "takings": "adults * fare"
+    }
+
+
+def test_a_rule_that_runs_on_from_a_checkbox_is_not_about_it(read_marked):
+    spec = read_marked(f"{TRIPS} «rule the [fare|var] [cant|not] be [negative|op:neg]»")
+    assert [rule.check for rule in spec.models[0].rules] == ["fare >= 0"]
+
+
+NAMES = "adults fare leaves arrives chartered boat crates weight"
+TAGS = "out via today not must if else bad unit:day text state button from into lock role:manager only do:own number"
+OPERATORS = "add sub mul div pct share sum count max diff age round gt le eq between upto neg filled and or together"
+MARKS = [
+    *(f"[{name}|var]" for name in NAMES.split()),
+    *(f"[fare|{tag}]" for tag in TAGS.split()),
+    *(f"[{name}|op:{name}]" for name in OPERATORS.split()),
+    *("[3|num]", ",", "(", ")"),
+]
+
+
+@settings(max_examples=80, derandomize=True, deadline=None)
+@given(st.sampled_from(["rule", "compute", "workflow"]), st.lists(st.sampled_from(MARKS), min_size=1, max_size=7))
+def test_any_marks_end_in_a_spec_a_question_or_a_refusal(read_marked, kind, marks):
+    fields = f"{TRIPS}, [result|f:float]. Each has [crates|sub:lines] with [weight|g:float]."
+    with suppress(NeedsAnswer, Refusal):
+        assert len(read_marked(f"{fields} «{kind} So {' '.join(marks)} ok».").models) == 2
+
+
+def test_a_condition_that_no_mark_moves_on_is_declined(read_marked):
+    with pytest.raises(Refusal, match="chartered days"):
+        read_marked(f"{TRIPS}. «rule [chartered|var] [days|op:round]».")
+
+
 def test_the_sum_of_the_two_is_asked_about_where_there_are_more(read_marked):
     with pytest.raises(NeedsAnswer, match="mean"):
         read_marked(f"{TRIPS}, [heads|f:int] «compute the [sum|op:sum] of [the two|var]».")
@@ -177,6 +221,11 @@ def test_two_endings_both_follow_the_status_before_them(read_marked):
     wish = "[Received|state], then [Checked|state], then [Repaired|state] or [Replaced|state], with [buttons|flow]"
     sources = {target: sources for _, sources, target, _ in moves(read_marked(f"{JOBS}«workflow {wish}»."))}
     assert sources == {"checked": ("received",), "repaired": ("checked",), "replaced": ("checked",)}
+
+
+def test_a_status_keeps_all_its_capitalised_words(read_marked):
+    spec = read_marked(f"{JOBS}«workflow [Queued|state], [Ready|state] For Pickup by [buttons|flow]».")
+    assert [choice.label for choice in spec.models[0].field("state").choices] == ["Queued", "Ready For Pickup"]
 
 
 def test_a_button_is_not_labelled_with_its_method_name(read_marked):

@@ -246,7 +246,7 @@ class Arithmetic:
         ):
             self.at += 1
             term = self._aggregate(self.tokens[self.at - 1].role, [term])
-        if self.take("pct"):
+        if self.take("pct") or (self.peek(1) == "mul" and self.take("share")):
             term = replace(term, percent=True)
         if term.kind == "number" and self.peek() == "unit":
             term = replace(term, unit=f"{self.tokens[self.at].value}s")

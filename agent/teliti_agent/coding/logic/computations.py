@@ -43,6 +43,14 @@ def _without_remarks(tokens: list[Token], operands: Operands) -> list[Token]:
         for name, number in (pair, pair[::-1])
         if (name.role, number.role) == ("var", "num") and not pair[1].follows_a_break and operands.is_remark(name.text)
     ]
+    # A word that names no field and has no operator before it, as "baru" in "a - b baru dikali c", only connects.
+    remarks += [
+        name
+        for pair in pairwise(tokens)
+        for name, other in (pair, pair[::-1])
+        if name.role == other.role == "var" and " " not in name.text and not pair[1].lead.strip()
+        if operands.is_remark(name.text) and not operands.is_remark(other.text)
+    ]
     return [token for token in tokens if token not in remarks]
 
 

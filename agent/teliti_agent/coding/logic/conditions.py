@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from teliti_agent.coding.logic.arithmetic import AGGREGATES, ATOMS, Arithmetic
+from teliti_agent.coding.logic.arithmetic import AGGREGATES, ATOMS, SYMBOLS, Arithmetic
 from teliti_agent.coding.logic.clauses import Token, Unreadable
 from teliti_agent.coding.logic.expressions import MOMENTS
 from teliti_agent.coding.logic.operands import Operands, Term
@@ -94,15 +94,17 @@ class Conditions(Arithmetic):
                 described = later[: next((at for at, test in enumerate(later) if test.demanded and at), len(later))]
                 rules += _demands(later[len(described) :])
             rules += _refusals(described)
-        if not rules:
+        if not rules or self._spare:
             raise Unreadable
         return rules
 
     def _test(self, link: str, follows: bool) -> list[Test]:
-        said = self._modals()
+        start, said = self.at, self._modals()
         alternative, named = False, self._names_a_subject(follows)
         if named:
+            self.operands.several = not self.operands.out and self.peek(1) not in SYMBOLS
             self._subjects = [self.value()]
+            self.operands.several = False
             while self._spare or (self.peek() in ("and", "or") and self.peek(1) in ("var", "via") and self._is_open()):
                 alternative |= not self._spare and self.peek() == "or"
                 self.take(*(() if self._spare else ("and", "or")))
@@ -114,6 +116,8 @@ class Conditions(Arithmetic):
                 self._demanded and not named
             )
         sources = self._predicate()
+        if self.at == start:
+            raise Unreadable
         subject = ", ".join(term.source for term in self._subjects)
         if alternative and self._demanded and not self._negated:
             sources = [f"({' or '.join(sources)})"]

@@ -9,10 +9,10 @@ from typing import Any
 
 from teliti_agent.coding import naming
 from teliti_agent.coding.draft import Draft
-from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES
+from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES, SYMBOLS
 from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
 from teliti_agent.coding.logic.computations import formula
-from teliti_agent.coding.logic.conditions import PREDICATES, Conditions
+from teliti_agent.coding.logic.conditions import COMPARISONS, PREDICATES, Conditions
 from teliti_agent.coding.logic.expressions import KINDS, MOMENTS, UNITS, BadExpression, Node, fits, parse
 from teliti_agent.coding.logic.operands import Operands
 from teliti_agent.coding.logic.schema import Schema
@@ -69,6 +69,7 @@ class FieldWishes:
                 if not (name and sketch.fields[name].derived):
                     self._formula(each)
             return
+        clause = replace(clause, tokens=_one_result(clause))
         starts = [at for at, token in enumerate(clause.tokens) if token.role == "out"][1:]
         for position, (start, end) in enumerate(zip([0, *starts], [*starts, None], strict=True)):
             tokens = clause.tokens[start:end]
@@ -84,9 +85,12 @@ class FieldWishes:
         if named[1:] and named[-1] == len(tokens) - 1 and re.search(r"(?i)\b(juga|too|as well)$", clause.words):
             # "..., and the other too" repeats what was said of the first.
             tokens += tokens[named[-2] + 1 : -1 - (tokens[-2].role == "and")]
+        if [token.role for token in tokens[:5]] in (["var", "not", "var", op, "var"] for op in COMPARISONS):
+            # "An item cannot be sold before it was found" is about the two dates.
+            tokens[:3] = tokens[2], tokens[1]
         sketch, subject = self._subject(clause)
         if not subject and tokens[0].role not in ("var", "via"):
-            sketch, subject = self._last_named(clause)
+            sketch, subject = self.last_named(clause)
         if clause.has("var", "via"):
             sketch = self._about(tokens, sketch if subject else self._outline.at(clause.span))
         operands, source = self._operands(sketch, subject), " ".join(clause.words.split())
@@ -99,7 +103,8 @@ class FieldWishes:
             nodes = [parse(check, sketch.name, self._schema()) for check in checks]
             if not all(node.kind == "bool" and node.fields() for node in nodes):
                 raise Unreadable
-            self.confirm(clause, "; ".join(checks), operands.guessed or any(map(_TWICE.search, checks)))
+            odd = any(map(_TWICE.search, checks)) or any(node.op == "field" for node in nodes)
+            self.confirm(clause, "; ".join(checks), operands.guessed or odd)
             for check, node in zip(checks, nodes, strict=True):
                 first = node.fields()[0].path[0]
                 if node.op == "filled" and first.name in sketch.fields and KINDS[first.type] not in ("number", "many"):
@@ -114,8 +119,8 @@ class FieldWishes:
         )
         adds_up_lines = clause.has(*AGGREGATES) and any(each.inverse for each in sketch.fields.values())
         if not (name or clause.has("out") or adds_up_lines):
-            sketch, name = self._last_named(clause)
-        if not name:
+            sketch, name = self.last_named(clause)
+        if is_new := not name:
             words = next((token.text for token in clause.only("out", *AGGREGATES)), "")
             if not words:
                 raise Unreadable
@@ -129,13 +134,21 @@ class FieldWishes:
             if clause.has("x"):
                 raise Unreadable
             operands = self._operands(sketch, out=name)
+            operands.gives_percent |= bool(re.search(r"(?i)\b(in|as an?|dalam|dlm) (%|per[cs]en)", clause.words))
             source = _tidy(formula(tokens, operands))
             node = parse(source, sketch.name, self._schema())
             if not node.fields() or sketch.fields[name].unique:
                 raise Unreadable
             squared = any(a.text == b.text for a, b in pairwise(clause.only("var")))
             twice = _TWICE.search(source) and not squared
-            self.confirm(clause, f"{name} = {source}", operands.guessed or bool(twice))
+            field = sketch.fields[name]
+            misplaced = node.kind == "number" and (field.choices or field.type in ("bool", "image", "file", *MOMENTS))
+            misplaced = misplaced or (node.kind in MOMENTS and field.type in NUMBERS)
+            vague = is_new and re.search(r"(?i)\b(these|those|this|that|it|them|up|by|itu|ini|tadi)\b", field.label)
+            # Its names were all found among the fields, and two dates or a table leave little else to mean.
+            settled = set() if is_new else {"var", "op"} if _is_plain(node) and not clause.has(*SYMBOLS) else {"var"}
+            doubtful = operands.guessed or bool(twice or misplaced or vague)
+            self.confirm(replace(clause, doubts=clause.doubts - settled), f"{name} = {source}", doubtful)
         except (Unreadable, BadExpression):
             self.methods.append((clause, sketch, name))
             return
@@ -206,7 +219,7 @@ class FieldWishes:
     def confirm(self, clause: Clause, reading: str, guessed: bool = False) -> None:
         words = " ".join(clause.words.split())
         question = f"Does “{words}” mean {reading}?", f"Apakah “{words}” berarti {reading}?"
-        if (guessed or not clause.sure) and not self._judge.confirm(*question):
+        if (guessed or clause.doubts) and not self._judge.confirm(*question):
             raise Unreadable
 
     def _subject(self, clause: Clause) -> tuple[Sketch, str]:
@@ -215,7 +228,7 @@ class FieldWishes:
         name = sketch.wishes.get(wishes[0], "") if wishes else ""
         return sketch, name if name in sketch.fields else ""
 
-    def _last_named(self, clause: Clause) -> tuple[Sketch, str]:
+    def last_named(self, clause: Clause) -> tuple[Sketch, str]:
         """A wish that names no field is about the one before it."""
         earlier = [span for span in self._draft.marked("f", "ref") if span.first < clause.span.first]
         return self._subject(replace(clause, subject=earlier[-1] if earlier else None))
@@ -253,6 +266,23 @@ class FieldWishes:
 
     def _operands(self, sketch: Sketch, subject: str = "", out: str = "") -> Operands:
         return Operands(sketch.name, self._schema(), self._index, self._judge, subject, out)
+
+
+def _one_result(clause: Clause) -> tuple[Token, ...]:
+    """A result that is named twice is one. A name with an operator right after it is an operand."""
+    first, *rest = clause.tokens or [None]
+    if not first or first.role != "out" or not rest:
+        return clause.tokens
+    if rest[0].role == "out" and naming.likeness(rest[0].text, first.text) >= 0.6:
+        return (first, *rest[1:])
+    infix = rest[0].role in SYMBOLS and not re.search(r"[\w=:(]", rest[0].lead)
+    if infix and not clause.subject and [token.role for token in rest].count("var") == 1:
+        return (replace(first, role="var"), *rest)
+    return clause.tokens
+
+
+def _is_plain(node: Node) -> bool:
+    return node.op in (*UNITS, "sum") and all(operand.path for operand in node.operands)
 
 
 def _apart(clause: Clause) -> list[Clause]:

@@ -24,7 +24,8 @@ _LINES = re.compile(r"(\w+ )?(lines?|rows?|items?|details?|table|baris|rincian|d
 _TOTAL = re.compile(r"(?i)\b(total|jumlah|grand|sum)\b")
 _ALL = re.compile(r"(?i)\b(all|both|each|neither|semua|kedua|setiap|tiap|every)\b ?|^the (?=\w+s$)")
 _GENERIC = re.compile(
-    r"the|a|its|of|was|were|is|there|you|we|one|yang|yg|date|day|time|tanggal|tgl|hari|waktu|jam|number|count|qty|amount|jumlah|jml|nilai"
+    r"the|a|its?|of|in|was|were|is|there|you|we|one|that|those|how|many|date|day|time|number|count|qty|amount|reading|"
+    r"column|field|figure|yang|yg|itu|tadi|tanggal|tgl|hari|waktu|jam|jumlah|jml|berapa|brp|banyak|nilai|angka|kolom"
 )
 _PERCENT = re.compile(r"%|\b(persen\w*|percent\w*|pct)\b", re.I)
 _UNITS = {
@@ -83,6 +84,8 @@ class Operands:
         self.fields = [field for field in schema.models[model].fields if field.name != out and not field.numbering]
         self.gives_percent = bool(self.out and self._term(self.out).percent)
         self.subject = next((self._term(field) for field in self.fields if field.name == subject), None)
+        self.several = False
+        """Whether words that fit several numbers mean them all, as "the scores" do at the start of a rule."""
         self.guessed = False
         """Whether the reading took one of several meanings, so that the user must confirm it."""
 
@@ -152,7 +155,9 @@ class Operands:
         far = [term for holder in own if not self._is_own(holder) for term in self._within(holder)]
         for terms, least in (inside, 0.6), (own, 0.99), (near, 0.99), (odoo, 0.99), (own, 0.6), (near, 0.7):
             if found := self._best(words, terms, countable, least):
-                if len(found) == 1 or _ALL.search(words):
+                alike = self.several and all(t.kind == "number" and t.field and not t.field.derived for t in found)
+                whole = any(t.field and _telling(t.field.label) == _telling(words) for t in found)
+                if len(found) == 1 or _ALL.search(words) or (alike and not whole):
                     return found
                 return [self._closest(words, found)]
         said = plain(words)
@@ -161,8 +166,9 @@ class Operands:
             return alike
         # "The due date" is the one date with "due" in its name.
         telling = _telling(words)
-        alike = [t for t in own if t.field and telling and telling <= _telling(t.field.label)]
-        if len(alike) == 1 and (len(telling) == len(said.split()) or alike[0].kind in ("number", *MOMENTS)):
+        alike = [t for t in [*own, *near] if t.field and telling and likeness(" ".join(telling), t.field.label) > 0.75]
+        alike = [term for term in alike if term.kind in ("number", "numbers", *MOMENTS)]
+        if len(alike) == 1:
             return alike
         if _LINES.fullmatch(said) and len(self.lines()) == 1:
             return self.lines()

@@ -55,7 +55,7 @@ class Wishes:
         return self._fields.methods
 
     def read(self, clauses: Sequence[Clause]) -> None:
-        clauses = [_as_condition(_without_bystanders(clause)) for clause in clauses]
+        clauses = [_as_condition(_without_bystanders(workflow.evened(clause))) for clause in clauses]
         features = [clause for clause in clauses if clause.has(*_FEATURES)]
         flows = [
             clause for clause in features if clause.has(*_FLOW) or (clause.kind == "workflow" and clause.has("role"))
@@ -137,6 +137,11 @@ class Wishes:
     def _workflow(self, clauses: Sequence[Clause]) -> None:
         sketches = [sketch for sketch in self._outline.sketches if not sketch.parent]
         status = workflow.status_field([each for sketch in sketches for each in sketch.fields.values()], clauses)
+        if not status and not any(clause.has(*workflow.STATES) for clause in clauses):
+            # "..., with buttons" is said of the choices just before it.
+            holder, name = self._fields.last_named(clauses[0])
+            status = holder.fields[name] if name and holder.fields[name].choices and not holder.parent else None
+            status = status if not any(clause.has("button", "role") for clause in clauses) else None
         sketch = next((sketch for sketch in sketches if status in sketch.fields.values()), self._outline.main)
         if sketch.settings.get("extends"):
             raise Unreadable

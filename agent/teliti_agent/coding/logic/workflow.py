@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
@@ -40,6 +40,16 @@ class _Pressed:
     target: str = ""
     sources: list[str] = field(default_factory=list)
     managers_only: bool = False
+
+
+def evened(clause: Clause) -> Clause:
+    """In a plain list of statuses, the one in the middle is a status too."""
+    tokens = list(clause.tokens)
+    for at, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False), 1):
+        listed = all(re.fullmatch(r"(?i)[\s,/]*(and|dan)?\s*", each.lead) for each in (token, after))
+        if listed and "," in token.lead and token.role == "button" and before.role == after.role == "state":
+            tokens[at] = replace(token, role="state")
+    return replace(clause, tokens=tuple(tokens))
 
 
 def status_field(fields: Sequence[FieldSpec], clauses: Sequence[Clause]) -> FieldSpec | None:
