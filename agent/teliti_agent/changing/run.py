@@ -48,5 +48,5 @@ def change_module(
         except Refusal as refusal:
             job.report = None
             return Outcome(replace(result, state="refused", reason=str(refusal)), job, "", [])
-    corrections.keep()
+    corrections.keep(history.log()[-1].run)
     return Outcome(result, job, patch, written)

@@ -23,5 +23,5 @@ def undo(module: Path) -> int:
         return 3
     click.echo(printable(f"Took back {span(steps)}: {', '.join(files) or 'the files were already as before'}"))
     if count := Lessons().forget_run(steps[0].run):
-        click.echo(f"Forgot {count} repair{'s' * (count > 1)} of that run.")
+        click.echo(f"Forgot what that run taught ({count} in all).")
     return 0

@@ -121,10 +121,10 @@ class Corrections:
         self._new[question] = self._ask(question)
         return self._new[question]
 
-    def keep(self) -> None:
+    def keep(self, run: str = "") -> None:
         """Remember this run's answers. Call it only when the run has passed."""
         for question, answer in self._new.items():
-            self._lessons.learn("correction", self._cue(question), answer, f"{question.text} -> {answer}")
+            self._lessons.learn("correction", self._cue(question), answer, f"{question.text} -> {answer}", run)
 
     def _cue(self, question: Question) -> object:
         """What some quoted words mean holds for any request. A yes or no, or free text, holds only for this one."""

@@ -62,9 +62,9 @@ def test_an_interrupted_run_resumes_without_asking_again(store, change):
 def test_an_answer_that_led_to_a_pass_is_remembered(store, change):
     assert change("show the weight").result.question.options == ("form", "list", "search", "none of these")
     change("show the weight", lambda question: "list")
-    History(store.path).undo()
+    (step, *_), _ = History(store.path).undo()
     assert [each.view for each in change("show the weight").job.changes] == ["list"]
-    Lessons().forget(lesson.id for lesson in Lessons().all())
+    assert Lessons().forget_run(step.run) == 1
     assert change("show the weight").result.state == "needs_input"
 
 
