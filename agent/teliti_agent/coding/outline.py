@@ -74,7 +74,11 @@ class Outline:
         names = {name: [_bare(sketch.words) or sketch.words, name] for name, sketch in others.items()}
         spans = [*wish.said("to"), wish.name]
         found = (name for span in spans for name in lookup.spelt_like(_bare(span.text) or span.text, names, 88))
-        return others.get(next(found, ""))
+        # "Contract" is short for "grain contracts", unless the tagger takes it for one of Odoo's.
+        said = set(_bare(spans[0].text).split())
+        short = [name for name in names if said and said < set(names[name][0].split())]
+        is_own = self._draft.tagging.value(spans[0], "model")[lookup.OWN_LIST] > 0.5
+        return others.get(next(found, short[0] if len(short) == 1 and is_own else ""))
 
     def target(self, wish: Wish, choices: tuple[Choice, ...] = ()) -> str:
         """The model of a link that points at none of Odoo's: one of the request, or else a new list of names."""

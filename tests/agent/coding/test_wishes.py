@@ -66,6 +66,7 @@ def test_a_formula_says_what_its_words_say(read_marked, kind, wish, formula):
         ("[discount|var] [0|num] [to|op:upto] [30|num]", ["discount >= 0 and discount <= 30"]),
         ("[adults|var] [at most|op:le] [9|num], [children|var] too", ["adults <= 9", "children <= 9"]),
         ("the [booked date|var] [can't|not] be [in the past|op:past]", ["booked_on >= today()"]),
+        ("[len|unit:char]([boat|var]) [==|op:eq] [4|num]", ["len(boat) == 4"]),
         ("[children|var] [15|num] [max|op:le]", ["children <= 15"]),
         ("[boat|var] [must|must] be [6|num] [digits|unit:digit]", ["len(boat) == 6 and digits(boat)"]),
         ("[if|if] [chartered|var], [boat|var] [must|must] be [filled in|op:filled]", ["not chartered or filled(boat)"]),
@@ -148,6 +149,11 @@ def test_a_span_of_days_is_no_amount_of_money_and_a_quantity_is_none_either(read
 def test_another_models_records_are_listed_on_the_form(read_marked, marked):
     kennel, dog = read_marked(marked).models
     assert [(field.type, field.comodel) for field in kennel.fields] == [("char", None), ("lines", dog.name)]
+
+
+def test_a_link_by_part_of_a_models_name_is_not_to_odoos_model_of_that_name(read_marked):
+    spec = read_marked("[Seed contracts|topic]: [code|f:char]. [Loads|sub:own]: [contract|g:link:new], [kg|g:float]")
+    assert spec.models[1].fields[0].comodel == "seed.contracts"
 
 
 def test_fields_of_lines_whose_name_was_missed_do_not_go_on_the_header(read_marked):

@@ -60,6 +60,11 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
         tokens = tokens[:-1]
     while tokens and tokens[0].role in ("and", "or", "eq"):
         tokens = tokens[1:]
+    roles = [token.role for token in tokens]
+    if len(roles) == 3 and roles[1] in AGGREGATES and roles[::2] == ["var", "via"]:
+        return [tokens[1], *tokens[::2]]
+    if roles[-3:] == ["via", "var", "sum"]:
+        return [*tokens[:-3], tokens[-1], *tokens[-3:-1]]
     last = len(tokens) > 1 and tokens[-1].role in (*AGGREGATES, "add", "mul")
     return [tokens[-1], *tokens[:-1]] if last and not any(t.role in PREFIXES for t in tokens[:-1]) else tokens
 

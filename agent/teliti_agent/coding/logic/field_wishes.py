@@ -12,9 +12,10 @@ from teliti_agent.coding.draft import Draft
 from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES, SYMBOLS
 from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
 from teliti_agent.coding.logic.computations import formula
-from teliti_agent.coding.logic.conditions import COMPARISONS, PREDICATES, Conditions
+from teliti_agent.coding.logic.conditions import PREDICATES, Conditions
 from teliti_agent.coding.logic.expressions import KINDS, MOMENTS, UNITS, BadExpression, Node, fits, parse
 from teliti_agent.coding.logic.operands import Operands
+from teliti_agent.coding.logic.phrasing import apart, in_order, one_result
 from teliti_agent.coding.logic.schema import Schema
 from teliti_agent.coding.outline import Outline, Sketch
 from teliti_agent.coding.spec import NUMBERS, FieldSpec, Overlap, RuleSpec
@@ -69,27 +70,20 @@ class FieldWishes:
                 if not (name and sketch.fields[name].derived):
                     self._formula(each)
             return
-        clause = replace(clause, tokens=_one_result(clause))
+        clause = replace(clause, tokens=one_result(clause))
         starts = [at for at, token in enumerate(clause.tokens) if token.role == "out"][1:]
         for position, (start, end) in enumerate(zip([0, *starts], [*starts, None], strict=True)):
             tokens = clause.tokens[start:end]
             self._formula(replace(clause, tokens=tokens, subject=None if position else clause.subject))
 
     def rules(self, clause: Clause) -> None:
-        for part in _apart(clause):
+        for part in apart(clause):
             self._rules(part)
 
     def _rules(self, clause: Clause) -> None:
-        tokens = [replace(token, role="var") if token.role == "out" else token for token in clause.tokens]
-        named = [at for at, token in enumerate(tokens) if token.role == "var"]
-        if named[1:] and named[-1] == len(tokens) - 1 and re.search(r"(?i)\b(juga|too|as well)$", clause.words):
-            # "..., and the other too" repeats what was said of the first.
-            tokens += tokens[named[-2] + 1 : -1 - (tokens[-2].role == "and")]
-        if [token.role for token in tokens[:5]] in (["var", "not", "var", op, "var"] for op in COMPARISONS):
-            # "An item cannot be sold before it was found" is about the two dates.
-            tokens[:3] = tokens[2], tokens[1]
+        tokens = in_order(clause)
         sketch, subject = self._subject(clause)
-        if not subject and tokens[0].role not in ("var", "via"):
+        if not subject and (tokens[0].role not in ("var", "via") or naming.PRONOUN.fullmatch(tokens[0].text.lower())):
             sketch, subject = self.last_named(clause)
         if clause.has("var", "via"):
             sketch = self._about(tokens, sketch if subject else self._outline.at(clause.span))
@@ -268,43 +262,8 @@ class FieldWishes:
         return Operands(sketch.name, self._schema(), self._index, self._judge, subject, out)
 
 
-def _one_result(clause: Clause) -> tuple[Token, ...]:
-    """A result that is named twice is one. A name with an operator right after it is an operand."""
-    first, *rest = clause.tokens or [None]
-    if not first or first.role != "out" or not rest:
-        return clause.tokens
-    if rest[0].role == "out" and naming.likeness(rest[0].text, first.text) >= 0.6:
-        return (first, *rest[1:])
-    infix = rest[0].role in SYMBOLS and not re.search(r"[\w=:(]", rest[0].lead)
-    if infix and not clause.subject and [token.role for token in rest].count("var") == 1:
-        return (replace(first, role="var"), *rest)
-    return clause.tokens
-
-
 def _is_plain(node: Node) -> bool:
     return node.op in (*UNITS, "sum") and all(operand.path for operand in node.operands)
-
-
-def _apart(clause: Clause) -> list[Clause]:
-    """A rule across records is read by itself, so one on the record's own values must be cut off from it."""
-    tokens = clause.tokens
-    across = [at for at, token in enumerate(tokens) if token.role in ("together", "overlap")]
-    own = [
-        at
-        for at, (token, following) in enumerate(zip(tokens, [*tokens[1:], None], strict=True))
-        if token.role in PREDICATES
-        and token.role != "eq"
-        and not (following and re.fullmatch(r"(?i)1x?|one|once|satu|sekali", following.text))
-    ]
-    if not across or not own:
-        return [clause]
-    between = range(min(across[-1], own[-1]) + 1, max(across[0], own[0]) + 1)
-    breaks = [at for at in between if tokens[at].follows_a_break]
-    cuts = breaks or [at for at in between if tokens[at].role == "and" and tokens[at + 1].role != "num"]
-    if len(cuts) != 1:
-        raise Unreadable
-    rest = tokens[cuts[0] + (tokens[cuts[0]].role == "and") :]
-    return [replace(clause, tokens=tokens[: cuts[0]]), replace(clause, tokens=rest)]
 
 
 def _tidy(source: str) -> str:
