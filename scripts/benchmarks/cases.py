@@ -15,6 +15,7 @@ from teliti_verifiers.index import Index
 
 Case = dict[str, Any]
 Owned = tuple[ModelSpec, FieldSpec]
+COMPANY = FieldSpec(name="company_id", label="Company", type="link", comodel="res.company")
 
 
 def read_cases(file: Path) -> list[Case]:
@@ -26,6 +27,7 @@ def shortcomings(case: Case, spec: ModuleSpec, index: Index) -> list[str]:
     if case["expect"] != "PASS":
         return ["built what cannot be built"]
     built, wanted = [(model, field) for model in spec.models for field in model.fields], case["fields"]
+    built += [(model, COMPANY) for model in spec.models if model.multi_company]
     fits = [[each for each in built if _fits(*each, want)] for want in wanted]
     faults = [f"missing /{w['match']}/ {w['types']}" for w, found in zip(wanted, fits, strict=True) if not found]
     if not faults and not (chosen := _distinct(fits, ())):
@@ -38,7 +40,12 @@ def shortcomings(case: Case, spec: ModuleSpec, index: Index) -> list[str]:
         field.name
         for model, field in built
         if (model, field) not in chosen
-        and not ((model.name, field.name) in inverses or field.numbering or len(model.fields) == 1 < len(spec.models))
+        and not (
+            (model.name, field.name) in inverses
+            or field.numbering
+            or field is COMPANY
+            or len(model.fields) == 1 < len(spec.models)
+        )
     ]
     faults += [f"not asked for: {', '.join(extra)}"] * bool(extra)
     if (rules := sum(not rule.together for model in spec.models for rule in model.rules)) < case.get("constraints", 0):

@@ -112,6 +112,10 @@ def _constraint(span: Span) -> Span:
     tag = span.tag.rstrip(">")
     if tag not in ("req", "uniq"):
         return span
+    if any(
+        fuzz.ratio(word, empty) >= 80 for word in plain(span.text).split() for empty in ("empty", "blank", "kosong")
+    ):
+        return replace(span, tag=span.tag.replace(tag, "req"))
     other = "uniq" if tag == "req" else "req"
     own, rival = (
         process.extractOne(plain(span.text), constraint_phrases()[t], scorer=fuzz.ratio) for t in (tag, other)

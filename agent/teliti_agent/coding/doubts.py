@@ -13,6 +13,8 @@ from teliti_agent.rules import Refusal
 
 # Below the first a mark is taken as absent, and above the second as present.
 UNLIKELY, LIKELY = 0.25, 0.6
+# Below this, the marks around one may overrule it.
+SURE = 0.85
 # A wish that is passed over makes a wrong PASS, so in words that bear no mark even a faint one is asked about.
 FAINT = 0.08
 

@@ -37,6 +37,8 @@ _TYPE_NAMES = {
     "link": ("link to one record", "tautan ke satu data"),
     "links": ("links to several records", "tautan ke beberapa data"),
 }
+# A developer who names Odoo's class means just that.
+_BY_CLASS = {"char": "char", "Text": "text", "integer": "int", "float": "float", "monetary": "money", "html": "html"}
 _YES = r"ya|yes|true|on|aktif|enabled|(ter|di|ke)?centang|(di)?ceklis|checked|ticked|nyala|1"
 _NO = r"no|false|off|tidak|nggak|gak|belum|kosong|mati|un(checked|ticked)|not|0"
 _CURRENT = r"\b(today|now|current|present|(hari|hr|saat) ini|sekarang|login|logged|sedang masuk|me|env|pembuat)\b"
@@ -69,7 +71,8 @@ class FieldReader:
             # The name decides where the target is only hinted at: "department (the HR one)".
             spans = [*wish.said("to"), wish.name]
             clear = [span for span in spans if naming.plain(span.text) in model_names() or "." in span.text]
-            target = spans[0] if spans[0].odds > 0.8 or not clear else clear[0]
+            vague = re.fullmatch(r"(?i)((our|the|odoo\S*) )?(list|catalog\w*|daftar|master)( kami)?", spans[0].text)
+            target = spans[0] if (spans[0].odds > 0.8 and not vague) or not clear else clear[0]
             comodel = lookup.find_model(target, self._tagging, self._index, self._judge, bool(self._outline))
             comodel = self._outline.target(wish) if self._outline and comodel == lookup.OWN_LIST else comodel
         field = FieldSpec(
@@ -109,6 +112,8 @@ class FieldReader:
             if sum(by_name[each] for each in _family(kind)) < 0.01 and self._shared(wish, stated.first):
                 # "All with decimals" is not said of the names among them.
                 continue
+            if named := _BY_CLASS.get(stated.text if stated.text == "Text" else stated.text.lower()):
+                said = dict.fromkeys(said, 0.0) | {named: 1.0}
             if stated.text in ("text", "teks"):
                 # To most people this is any text. Only a developer's `Text` means a long one.
                 said = dict.fromkeys(said, 0.001) | {"char": 0.5, "text": 0.5}
@@ -142,13 +147,19 @@ class FieldReader:
             unsure = best == "int" and odds["int"] < 0.55 and not wish.said("type")
             if best == "text" and (odds["text"] < 2 * odds.get("char", 0) or (by_name["text"] < 0.5 and not kinds)):
                 return "char"
+            if best == "html" and not re.search(r"(?i)html|rich|format|editor|bold|tebal", self._draft.source(wish)):
+                return "text" if by_name["text"] + by_name["html"] > 0.5 else "char"
             return "float" if unsure else cast(FieldType, best)
+        if not wish.said("type") and "links" not in odds and sum(odds[kind] for kind in _FAMILIES[0]) > 0.55:
+            # Text holds whatever was meant.
+            return "char"
         return self._ask_type(wish, list(odds)[:3])
 
     def _options(self, wish: Wish) -> list[str]:
         """The choices, which may be all that names the field: "indoor or outdoor"."""
         named = re.split(r"(?i)\s*/\s*|\s+(?:or|atau|ato|apa)\s+", wish.name.text)
-        by_name = len(named) > 1 and self._tagging.value(wish.name, "type")["choice"] > 0.6
+        spans = wish.name, *wish.said("type")
+        by_name = len(named) > 1 and any(self._tagging.value(span, "type")["choice"] > 0.6 for span in spans)
         return [choice.text for choice in wish.said("opt")] or named * by_name
 
     def _unstated(self, wish: Wish, odds: Odds) -> Odds:

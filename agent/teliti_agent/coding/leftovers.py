@@ -10,6 +10,7 @@ from teliti_agent.language import Language
 from teliti_agent.memory.tagger import Span, Tagging
 
 _ITEM = re.compile(rf"(?:,|{AND})\s*((?:(?!{AND})[^,;.!?\n()])+)", re.I)
+_AFTERTHOUGHT = re.compile(r"[.!?\n] *((?:\w+ ){0,3}\w+) (?:juga|jg|too|as well)(?: \w+)?\W*$", re.I)
 _BULLET = re.compile(r"^ *(?:[-*•–]|\d+[.)]) +(.+)", re.M)
 _ASIDE = re.compile(
     r"\W*(which|that|it|its|they|so|but|as|because|if|please|pls|thanks?|we|i|optional|e\.?g|like|yang|yg|tapi|biar|"
@@ -67,6 +68,10 @@ def missed_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
         likely = not marks and not _ASIDE.match(span.text) and odds[span.first : span.last].max() > 0.03
         if likely or (marks <= {"type"} and re.match(r"(?i)and an? ", item[0])):
             yield span
+    for afterthought in _AFTERTHOUGHT.finditer(text):
+        span = tagging.span_at("f", *afterthought.span(1))
+        if span and starts and not any(map(span.overlaps, spans)) and odds[span.first : span.last].max() > 0.03:
+            yield span
     lines = list(filter(None, (tagging.span_at("f", *line.span(1)) for line in _BULLET.finditer(text))))
     bare = [line for line in lines if not any(line.overlaps(span) for span in spans)]
     if len(bare) * 2 < len(lines):
@@ -81,7 +86,10 @@ def doubtful_fields(spans: Sequence[Span], tagging: Tagging) -> Iterator[Span]:
         second_thought = _SECOND_THOUGHT.search(rest[:30]) and not (following and following.tag == "drop")
         before = text[: bounds[span.first][0]]
         purpose = span.odds < 0.85 and _PURPOSE.search(before)
-        if span.tag == "f" and (second_thought or purpose or _AMENDS_CHOICES.search(before)):
+        # A table's column of model names looks like one field, named again and again.
+        repeated = sum(other.tag == "f" and other.text == span.text for other in spans) > 2
+        repeated &= not any(other.tag == "sub" for other in spans)
+        if span.tag == "f" and (second_thought or purpose or repeated or _AMENDS_CHOICES.search(before)):
             yield span
 
 

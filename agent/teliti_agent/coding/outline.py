@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from teliti_agent.coding import lookup, naming
+from teliti_agent.coding.coherence import SENTENCE_END, declines
 from teliti_agent.coding.draft import Draft, Wish
 from teliti_agent.coding.spec import Choice, FieldSpec, ModelSpec, Place
 from teliti_agent.judge import Judge
@@ -12,7 +13,14 @@ from teliti_agent.memory.tagger import Span
 from teliti_verifiers.index import Index
 
 _FILLER = re.compile(r"\b(data|daftar|master|list|model|tabel|table|the|its|their|our|all|of|semua|records?|ids?)\b")
-_HAS_MANY = re.compile(r"(?i)\b((has|have|holds?) (many|several)|(punya|memiliki|ada) (banyak|beberapa)|within)\b")
+_BELONGS = re.compile(
+    r"(?i) (yang|yg) .*|\b(it|they|is|belongs?|relates?|to|for|which|related|parent)\b"
+    r"|\b(dia|masuk|mana|apa|terkait|induk)\b"
+)
+_ON_A_FORM = re.compile(r"(?i)\b(tab|(di|dari|pada) (form\w*|halaman)|(on|in|from) (the|its) (\w+ )?(form|page))\b")
+_HAS_MANY = re.compile(
+    r"(?i)\b((has|have|holds?) (many|several)|(punya|memiliki|ada) (banyak|beberapa)|\w+nya banyak|within)\b"
+)
 
 
 @dataclass(eq=False)
@@ -51,7 +59,8 @@ class Outline:
         latest = main
         for span in draft.marked("sub"):
             kind = next(iter(draft.tagging.value(span, "part")))
-            known = next((each for each in self.sketches if _bare(each.words) == _bare(span.text)), None)
+            named = (each for each in self.sketches if _bare(each.words) == _bare(span.text))
+            known = next((each for each in named if each is not main or kind == "own"), None)
             parent = {"own": None, "lines": main, "nested": latest}[kind]
             self._by_span[span] = known or self._new(span.text, parent)
             latest = self._by_span[span] if kind != "nested" else latest
@@ -73,7 +82,8 @@ class Outline:
         others = {sketch.name: sketch for sketch in self.sketches if sketch is not self.of(wish)}
         names = {name: [_bare(sketch.words) or sketch.words, name] for name, sketch in others.items()}
         spans = [*wish.said("to"), wish.name]
-        found = (name for span in spans for name in lookup.spelt_like(_bare(span.text) or span.text, names, 88))
+        texts = (_bare(_BELONGS.sub("", span.text)) or span.text for span in spans)
+        found = (name for text in texts for name in lookup.spelt_like(text, names, 88))
         # "Contract" is short for "grain contracts", unless the tagger takes it for one of Odoo's.
         said = set(_bare(spans[0].text).split())
         short = [name for name in names if said and said < set(names[name][0].split())]
@@ -120,6 +130,15 @@ class Outline:
         for sketch in self.sketches[1:]:
             if not any(self._links(sketch, other) or self._links(other, sketch) for other in self.sketches):
                 self._relate(sketch)
+            elif not sketch.parent and self._is_shown(sketch) and len(self._links(sketch, self.main)) == 1:
+                self._hold(self.main, sketch)
+
+    def _is_shown(self, sketch: Sketch) -> bool:
+        """Whether a sentence puts its records on a form, in words that bear no mark."""
+        sentences = SENTENCE_END.split(self._draft.tagging.words.text)
+        said = [each for each in sentences if _ON_A_FORM.search(each) and naming.likeness(sketch.words, each) > 0.7]
+        links = self._links(sketch, self.main)
+        return all(link.type == "link" for link in links) and any(not declines(s, self._judge.language) for s in said)
 
     def _new(self, words: str, parent: Sketch | None) -> Sketch:
         stem = naming.python_name(_bare(words) or words, "record", 20).replace("_", ".")
@@ -134,6 +153,13 @@ class Outline:
 
     def _hold(self, parent: Sketch, child: Sketch, owned: bool = False, back: FieldSpec | None = None) -> None:
         back = back or next((each for each in self._links(child, parent) if each.type == "link"), None)
+        names = set(_bare(" ".join([parent.words, *(each.label for each in list(parent.fields.values())[:1])])).split())
+        for each in child.fields.values() if not back and not child.parent else ():
+            # "Which team" is the link, though the team's model bears the league's name.
+            words = set(_bare(_BELONGS.sub("", each.label)).split())
+            if each.type == "char" and words and words <= names - {"nama", "name", "kode", "code", "nomor", "number"}:
+                back = child.change(each.name, type="link", comodel=parent.name, default=None)
+                break
         if not back:
             name = naming.unused(naming.python_name(parent.title, "parent", 24) + "_id", {*child.fields, "parent_id"})
             back = FieldSpec(name=name, label=parent.title, type="link", comodel=parent.name, source=child.words)
@@ -162,6 +188,8 @@ class Outline:
         ]
         child = max(self.sketches, key=lambda sketch: naming.likeness(_bare(sketch.words), span.text))
         if naming.likeness(_bare(child.words), span.text) >= 0.4:
+            if child.parent:
+                return
             pairs = [pair for pair in pairs if pair[0] is child]
             others = [sketch for sketch in self.sketches if sketch is not child]
             if not pairs and any(self._links(other, child) for other in others):
@@ -200,8 +228,13 @@ class Outline:
         )
         # With no link among its fields, "one has many" can only have been said of the main model.
         spans = [span for span, each in self._by_span.items() if span and each is sketch]
+        about = [
+            each
+            for each in SENTENCE_END.split(self._draft.tagging.words.text)
+            if naming.likeness(sketch.words, each) > 0.3
+        ]
         held = any(
-            self._draft.tagging.value(span, "part")["lines"] > 0.2 or _HAS_MANY.search(self._draft.sentence(span))
+            self._draft.tagging.value(span, "part")["lines"] > 0.2 or any(map(_HAS_MANY.search, about))
             for span in spans
         )
         if chosen := "child" if held else self._judge.choose(*question, options):

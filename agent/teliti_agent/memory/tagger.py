@@ -54,6 +54,13 @@ class Tagging:
         starts = [1 + 2 * self._names["tag"].index(tag) for tag in tags]
         return np.asarray(self._odds[:, [*starts, *(start + 1 for start in starts)]].sum(axis=1))
 
+    def peak(self, span: Span, *tags: str) -> float:
+        """The highest odds that one of these words bears one of these tags."""
+        return float(self.odds(*tags)[span.first : span.last].max())
+
+    def having(self, *tags: str) -> list[Span]:
+        return [span for span in self.spans if span.tag in tags]
+
     def opening(self, tag: str) -> Vectors:
         """For each word, the odds that a mark with this tag starts there."""
         return self._odds[:, 1 + 2 * self._names["tag"].index(tag)]

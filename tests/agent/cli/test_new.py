@@ -116,11 +116,8 @@ def test_a_wrong_xpath_is_repaired(tmp_path, xpath, rule):
 @pytest.mark.parametrize(
     ("request_", "said"),
     [
-        (
-            "Modul parkir: plat nomor, jumlah jam, tarif, dan total yang dihitung otomatis dari jam kali tarif",
-            "belum bisa",
-        ),
-        ("A module for recipes with a name, and each recipe has many ingredient lines with a quantity", "cannot build"),
+        ("Modul parkir: plat nomor, jam masuk, tarif. Palang harus terbuka lewat kamera pembaca plat.", "belum bisa"),
+        ("A module for recipes with a name and a photo. Post each new recipe to our Instagram.", "cannot build"),
         ("bikinin modul yang bagus dong", "QUESTION"),
         ("Add a nickname to the contact form, right after the Shoe Size field", "Shoe Size"),
     ],

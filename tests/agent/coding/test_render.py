@@ -45,7 +45,7 @@ def test_a_label_stays_text(odoo, tmp_path_factory, label):
     assert requirement.check(wanted, folder, odoo, None) == []
     assert ast.literal_eval((folder / "__manifest__.py").read_text())["name"] == label
     views = etree.parse(folder / "views/door_key_views.xml")
-    assert views.xpath("//menuitem/@name") == [label]
+    assert etree.parse(folder / "views/menus.xml").xpath("//menuitem/@name") == [label]
     assert [text.replace("%%", "%") for text in views.xpath("//page/@string")] == [label]
     assert [len(row) for row in csv.reader((folder / "security/ir.model.access.csv").open())] == [8, 8]
     assert load_spec(folder / "teliti-spec.json") == wanted

@@ -67,6 +67,8 @@ def test_a_formula_says_what_its_words_say(read_marked, kind, wish, formula):
         ("[adults|var] [at most|op:le] [9|num], [children|var] too", ["adults <= 9", "children <= 9"]),
         ("the [booked date|var] [can't|not] be [in the past|op:past]", ["booked_on >= today()"]),
         ("[len|unit:char]([boat|var]) [==|op:eq] [4|num]", ["len(boat) == 4"]),
+        ("[refuse|bad] it [unless|if] [fare|var] is [above|op:gt] [zero|num]", ["fare > 0"]),
+        ("[refuse|bad] a [negative|op:neg] [fare|var]", ["fare >= 0"]),
         ("[children|var] [15|num] [max|op:le]", ["children <= 15"]),
         ("[boat|var] [must|must] be [6|num] [digits|unit:digit]", ["len(boat) == 6 and digits(boat)"]),
         ("[if|if] [chartered|var], [boat|var] [must|must] be [filled in|op:filled]", ["not chartered or filled(boat)"]),
@@ -234,6 +236,25 @@ def test_a_status_keeps_all_its_capitalised_words(read_marked):
     assert [choice.label for choice in spec.models[0].field("state").choices] == ["Queued", "Ready For Pickup"]
 
 
+def test_a_status_that_is_named_apart_from_its_values_is_one_field(read_marked):
+    spec = read_marked(f"{JOBS}[Status|f:char]: «workflow [Open|state] > [Done|state], with a [button|flow]».")
+    assert [(field.name, field.type) for field in spec.models[0].fields[2:]] == [("status", "choice")]
+
+
+@pytest.mark.parametrize("words", ["the kennel it belongs to", "which kennel"])
+def test_a_field_that_describes_the_main_record_is_the_link_to_it(read_marked, words):
+    spec = read_marked(f"[Kennel|topic]: [code|f:char]. [Dog|sub:own]: [{words}|g:char], [age|g:int].")
+    assert [(field.type, field.comodel) for field in spec.models[1].fields] == [
+        ("link", "kennel.record"),
+        ("int", None),
+    ]
+
+
+def test_a_formula_stays_one_where_it_was_taken_for_a_rule(read_marked):
+    spec = read_marked(f"{TRIPS}, [due|f:money] «rule = [fare|var] [-|op:sub] [9|num], [at least|op:ge] [0|num]».")
+    assert (spec.models[0].field("due").formula, spec.models[0].rules) == ("max(fare - 9, 0)", ())
+
+
 def test_a_button_is_not_labelled_with_its_method_name(read_marked):
     wish = "[draft|state] and [confirmed|state], with [action_confirm|button]"
     assert moves(read_marked(f"{JOBS}«workflow {wish}».")) == [("Confirm", ("draft",), "confirmed", False)]
@@ -272,6 +293,11 @@ def test_a_numbering_follows_its_sample(read_marked, sample, numbering):
     [
         ("auto", "[Text the owner when it is ready|x]", "Text the owner when it is ready"),
         ("sequence", "[Numbered|number] like [001/XII/2026|pattern]", "Numbered like 001/XII/2026"),
+        (
+            "rule",
+            "[Cost|var] [over|op:gt] [0|num] [unless|if] [device|var] is [empty|op:empty]",
+            "Cost over 0 unless device is empty",
+        ),
         ("rule", "The [device|var] [must|must] be [under warranty|x]", "The device must be under warranty"),
     ],
 )

@@ -70,6 +70,9 @@ def clauses(tagging: Tagging, spans: Sequence[Span], judge: Judge) -> list[Claus
     found = []
     for wish in cutting.wishes(tagging, spans):
         kinds, others = tagging.value(wish, "kind"), [span for span in spans if not span.overlaps(wish)]
+        kinds = (
+            {"compute": 1.0} | dict.fromkeys(kinds.keys() - {"compute"}, 0.0) if wish.text.startswith("=") else kinds
+        )
         kind, whole = next(iter(kinds)), cutting.widened(wish, others, tagging)
         subject = cutting.subject_before(whole, others, tagging, kind)
         read = words = tagging.span("x", subject.first if subject else whole.first, whole.last).text
@@ -91,12 +94,16 @@ def _mark(
     spans = _anchored(tagging, names, result)
     anchored = {word for span in spans if span not in tagging.spans for word in range(span.first, span.last)}
     # Where a name begins or ends matters little, as it is looked up among the fields.
-    edges = {word for s in spans if s.tag in _TELLING[0] and s.odds > SURE for word in (s.first - 1, s.last)}
+    edges = {(word, "var") for s in spans if s.tag in _TELLING[0] and s.odds > SURE for word in (s.first - 1, s.last)}
+    # Nor does it matter how many words say "is refused".
+    edges |= {
+        (word, "bad") for s in spans if s.tag == "bad" and s.odds > SURE for word in range(s.first - 2, s.last + 1)
+    }
     doubts = {
         tags[0]
         for tags in _TELLING
         for word, odds in enumerate(tagging.odds(*tags))
-        if 1 - SURE <= odds <= SURE and word not in anchored and not (word in edges and tags[0] == "var")
+        if 1 - SURE <= odds <= SURE and word not in anchored and (word, tags[0]) not in edges
     }
     for span in spans:
         lead = words[position : bounds[span.first][0]]
@@ -133,13 +140,13 @@ def _anchored(tagging: Tagging, names: Sequence[str], result: str) -> list[Span]
             spans[at] = span = longer
     for name in sorted(names, key=len, reverse=True):
         for found in re.finditer(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", tagging.words.text):
-            if not (span := tagging.span_at("var", *found.span())):
+            if not (named := tagging.span_at("var", *found.span())):
                 continue
-            inside = [other for other in spans if span.overlaps(other)]
+            inside = [other for other in spans if named.overlaps(other)]
             # "Max depth" is one name, and no comparison.
-            cut_up = len(inside) > 1 and span.first <= inside[0].first and inside[-1].last <= span.last
-            if span.odds > 0.05 and (not inside or (cut_up and all(other.tag != "out" for other in inside))):
-                spans = sorted([*(other for other in spans if other not in inside), span], key=lambda each: each.first)
+            cut_up = len(inside) > 1 and named.first <= inside[0].first and inside[-1].last <= named.last
+            if named.odds > 0.05 and (not inside or (cut_up and all(other.tag != "out" for other in inside))):
+                spans = sorted([*(other for other in spans if other not in inside), named], key=lambda each: each.first)
     return spans
 
 

@@ -10,7 +10,7 @@ from teliti_agent.coding.logic.arithmetic import AGGREGATES, PREFIXES
 from teliti_agent.coding.logic.clauses import Token, Unreadable
 from teliti_agent.coding.logic.conditions import PREDICATES, Conditions, joined
 from teliti_agent.coding.logic.expressions import MOMENTS
-from teliti_agent.coding.logic.operands import Operands, Term, time_unit
+from teliti_agent.coding.logic.operands import Operands, Term
 
 _TO_A_STEP = re.compile(r"(?i)\b(up|down|atas|bawah|ribu\w*|ratus\w*|thousand|hundred|kelipatan|multiple)\b")
 
@@ -24,6 +24,8 @@ def formula(tokens: Sequence[Token], operands: Operands) -> str:
         if len(bounds) == 1 and operands.out and operands.out.type != "bool" and "if" not in limit.string:
             keep = "max" if limit[2] in ("not lt", "ge") else "min"
             return f"{keep}({formula(tokens[: -len(said)], operands)}, {bounds.pop()})"
+    if any(re.search(r"(?i)\b(unless|except|kecuali)\b", f"{token.lead} {token.text}") for token in tokens):
+        raise Unreadable
     rounding = next((at for at, token in enumerate(tokens) if token.role == "round"), None)
     digits = ""
     if rounding is not None:
@@ -100,7 +102,10 @@ class _Computation(Conditions):
         if not self.peek() and out and (ratio := re.fullmatch(r"(.+) per (.+?)( \(.*\))?", out.label)):
             (dividend, *_), (divisor, *_) = (self.operands.find(words) for words in ratio.group(1, 2))
             return self._combine("div", dividend, divisor)
-        if not self.peek() and out and time_unit(out):
+        if not self.peek() and out and re.fullmatch(r"(?i)rata-rata|average|mean", out.label):
+            self._spare = self.operands.last(2, only=True)
+            return self._aggregate("avg", self.listed())
+        if not self.peek() and out and self._unit:
             self._spare = self.operands.last(1 if re.search(r"(?i)\b(age|umur|usia)", out.label) else 2, only=True)
         terms = self.listed()
         kinds = [term.kind for term in terms]

@@ -176,7 +176,8 @@ class Conditions(Arithmetic):
         if op in ("eq", "ne") and len(self._subjects) == 2:
             return [self._compare(self._subjects[0], op, self._subjects[1])]
         if op in COMPARISONS and self._object:
-            self.operands.guessed = True
+            # "Zero or less" is plain, and "not below it" is not.
+            self.operands.guessed |= bool(self._object.field)
             return [self._compare(subject, op, self._object) for subject in self._named_subjects()]
         return [self._property(subject, op) for subject in self._named_subjects()]
 

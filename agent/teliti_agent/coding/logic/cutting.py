@@ -8,6 +8,8 @@ from teliti_agent.coding.naming import plain
 from teliti_agent.coding.recall import load_wish_tagger
 from teliti_agent.memory.tagger import Span, Tagging
 
+_CONDITION = re.compile(r"(?i)\b(if|when|kalau|kalo|jika|bila)\b")
+_DEMAND = re.compile(r"(?i)\b(must|should|can|cannot|may|never|reject\w*|refus\w*|harus|wajib|boleh|jangan|\w*tolak)\b")
 _GIVES = re.compile(
     r"(?i)[\s,]*(\b(and|dan|to|which|that|you|we|untuk|yang)\s+)*(\b(is|are|as|in|into|equals?|gives?|makes?|yields?|"
     r"gets?|becomes?|constitutes?|produces?|called|that[’']?s|goes|comes?|out|stored|shown|us|me|sama dengan|adalah|"
@@ -41,7 +43,9 @@ def _joined(tagging: Tagging, spans: Sequence[Span]) -> list[Span]:
             continue
         if earlier and earlier.tag == "x" and not SENTENCE_END.search(tagging.between(earlier, span)):
             kinds = {next(iter(tagging.value(each, "kind"))) for each in (earlier, span)}
-            if len(kinds) == 1:
+            # In "ticked when a is over 5 and b is under 3", the second half is no rule.
+            goes_on = _CONDITION.search(earlier.text) and not _DEMAND.search(span.text) and kinds == {"compute", "rule"}
+            if len(kinds) == 1 or (goes_on and "," not in tagging.between(earlier, span)):
                 span = tagging.span("x", joined.pop().first, span.last)
         joined.append(span)
     return joined

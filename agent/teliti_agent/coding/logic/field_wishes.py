@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -154,7 +155,10 @@ class FieldWishes:
         """The type that a computed field needs, where its name alone suggested another."""
         field, ends = sketch.fields[name], [each.path[-1] for each in node.fields()]
         stated = any(wish.said("type") for wish, own in sketch.wishes.items() if own == name)
-        if node.op in (*UNITS, "count") and field.type == "money" and not stated:
+        priced = any(each.type == "money" for each in ends) or any(
+            isinstance(each.constant, Fraction) and each.constant > 100 for each in node.walk()
+        )
+        if node.kind == "number" and field.type == "money" and not stated and (not priced or node.op == "count"):
             return {"type": "int" if node.is_whole else "float"}
         if node.kind == "number":
             money = any(each.type == "money" for each in ends) and name not in sketch.wishes.values()

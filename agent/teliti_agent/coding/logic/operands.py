@@ -24,7 +24,8 @@ _LINES = re.compile(r"(\w+ )?(lines?|rows?|items?|details?|table|baris|rincian|d
 _TOTAL = re.compile(r"(?i)\b(total|jumlah|grand|sum)\b")
 _ALL = re.compile(r"(?i)\b(all|both|each|neither|semua|kedua|setiap|tiap|every)\b ?|^the (?=\w+s$)")
 _GENERIC = re.compile(
-    r"the|a|its?|of|in|was|were|is|there|you|we|one|that|those|how|many|date|day|time|number|count|qty|amount|reading|"
+    r"the|a|its?|of|in|was|were|is|there|you|we|one|what|that|those|how|many|date|day|time|number|count|qty|amount|"
+    r"reading|"
     r"column|field|figure|yang|yg|itu|tadi|tanggal|tgl|hari|waktu|jam|jumlah|jml|berapa|brp|banyak|nilai|angka|kolom"
 )
 _PERCENT = re.compile(r"%|\b(persen\w*|percent\w*|pct)\b", re.I)
@@ -155,9 +156,9 @@ class Operands:
         far = [term for holder in own if not self._is_own(holder) for term in self._within(holder)]
         for terms, least in (inside, 0.6), (own, 0.99), (near, 0.99), (odoo, 0.99), (own, 0.6), (near, 0.7):
             if found := self._best(words, terms, countable, least):
-                alike = self.several and all(t.kind == "number" and t.field and not t.field.derived for t in found)
+                numbers = self.several and all(t.kind == "number" and t.field and not t.field.derived for t in found)
                 whole = any(t.field and _telling(t.field.label) == _telling(words) for t in found)
-                if len(found) == 1 or _ALL.search(words) or (alike and not whole):
+                if len(found) == 1 or _ALL.search(words) or (numbers and not whole):
                     return found
                 return [self._closest(words, found)]
         said = plain(words)

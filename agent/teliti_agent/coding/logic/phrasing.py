@@ -8,10 +8,20 @@ from teliti_agent.coding.logic.arithmetic import SYMBOLS
 from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
 from teliti_agent.coding.logic.conditions import COMPARISONS, PREDICATES
 
+_UNLESS = re.compile(r"(?i)\b(unless|except|kecuali)\b")
+
 
 def in_order(clause: Clause) -> list[Token]:
     """A rule's marks, with each subject before what is said of it."""
     tokens = [replace(token, role="var") if token.role == "out" else token for token in clause.tokens]
+    opening = tokens[0].role == "bad"
+    if [token.role for token in tokens[opening:]][:2] in (["via", "if"], ["via", "neg"]):
+        # "A line whose amount is ...", "a line with negative hours".
+        del tokens[opening]
+    if [token.role for token in tokens[opening:]][:2] == ["neg", "var"]:
+        tokens[opening : opening + 2] = tokens[opening + 1], tokens[opening]
+    if opening and tokens[1:] and _UNLESS.search(tokens[1].text) and tokens[1].role == "if":
+        del tokens[:2]
     named = [at for at, token in enumerate(tokens) if token.role == "var"]
     if named[1:] and named[-1] == len(tokens) - 1 and re.search(r"(?i)\b(juga|too|as well)$", clause.words):
         # "..., and the other too" repeats what was said of the first.
@@ -22,14 +32,16 @@ def in_order(clause: Clause) -> list[Token]:
     if [token.role for token in tokens[:4]] in (["unit", "var", op, "num"] for op in COMPARISONS):
         # "len(code) == 11".
         tokens[:4] = *tokens[1:4], tokens[0]
+    if any(_UNLESS.search(f"{token.lead} {token.text}") for token in tokens if token.role != "else"):
+        raise Unreadable
     return tokens[:-1] if tokens[1:] and tokens[-1].role == "must" else tokens
 
 
 def one_result(clause: Clause) -> tuple[Token, ...]:
     """A result that is named twice is one. A name with an operator right after it is an operand."""
-    first, *rest = clause.tokens or [None]
-    if not first or first.role != "out" or not rest:
+    if len(clause.tokens) < 2 or clause.tokens[0].role != "out":
         return clause.tokens
+    first, *rest = clause.tokens
     if rest[0].role == "out" and naming.likeness(rest[0].text, first.text) >= 0.6:
         return (first, *rest[1:])
     infix = rest[0].role in SYMBOLS and not re.search(r"[\w=:(]", rest[0].lead)

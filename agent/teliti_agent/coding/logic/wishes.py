@@ -146,14 +146,22 @@ class Wishes:
         if sketch.settings.get("extends"):
             raise Unreadable
         if not status:
-            name = naming.unused("state", sketch.fields)
             choices, source = workflow.listed_states(clauses, self._judge), " ".join(clauses[0].words.split())
-            status = sketch.add(FieldSpec(name=name, label="Status", type="choice", choices=choices, source=source))
+            # The request may have named the field, and left its statuses to the wish.
+            named = (each for each in sketch.fields.values() if workflow.STATUS.match(each.label) and not each.choices)
+            status = next((each for each in named if each.type in ("char", "text")), None) or sketch.add(
+                FieldSpec(name=naming.unused("state", sketch.fields), label="Status", type="char", source=source)
+            )
+            status = sketch.change(status.name, type="choice", choices=choices, default=None)
         status = sketch.change(status.name, default=status.default or status.choices[0].key)
         flow = sketch.settings["workflow"] = workflow.WorkflowReader(status, clauses, self._judge).read(self._taken)
         reading = "; ".join(f"{button.label}: {'/'.join(button.sources)} → {button.target}" for button in flow.buttons)
         for clause in (clause for clause in clauses if clause.has("button", *workflow.STATES)):
-            self._fields.confirm(clause, reading)
+            # Where statuses are written with capitals, one that was lost would show among the unmarked words.
+            capitals = set(re.findall(r"(?<=.)\b[A-Z]\w+", clause.words))
+            marked = {word for token in clause.only("button", *workflow.STATES) for word in token.text.split()}
+            settled = {"state", "var"} if capitals == marked else set()
+            self._fields.confirm(replace(clause, doubts=clause.doubts - settled), reading)
 
     def _access(self, clauses: Sequence[Clause]) -> None:
         managed = any(token.value == "manager" for clause in clauses for token in clause.only("role"))

@@ -12,7 +12,7 @@ from teliti_agent.coding.spec import Button, Choice, FieldSpec, Workflow
 from teliti_agent.judge import Judge
 
 STATES = ("state", "from", "into")
-_STATUS = re.compile(r"(?i)\b(status\w*|states?|stages?|tahap\w*|alur\w*|progres\w*|fase|phase)\b")
+STATUS = re.compile(r"(?i)\b(status\w*|states?|stages?|tahap\w*|alur\w*|progres\w*|fase|phase)\b")
 _CANCELLED = re.compile(r"(?i)batal|cancel|void|withdraw|abort|abandon|scrap|ditarik|hangus|expired|kedaluwarsa")
 _REJECTED = re.compile(r"(?i)tolak|reject|refus|declin|denied|gagal|fail|lost|kalah|^(tidak|not|no)\b")
 _APPROVED = re.compile(r"(?i)setuju|approv|sign\w*.off|accept|\bacc\b|grant|lulus|lolos|pass|\bwon\b|menang")
@@ -58,7 +58,7 @@ def status_field(fields: Sequence[FieldSpec], clauses: Sequence[Clause]) -> Fiel
 
     def fit(each: FieldSpec) -> float:
         named = sum(any(_akin(word, choice.label) for word in words) for choice in each.choices)
-        return named + 1.5 * bool(_STATUS.search(each.label))
+        return named + 1.5 * bool(STATUS.search(each.label))
 
     best = max((each for each in fields if each.choices and not each.derived), key=fit, default=None)
     return best if best and fit(best) > 1 else None

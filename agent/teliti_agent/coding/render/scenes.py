@@ -1,5 +1,6 @@
 """The Python that makes a trial's records in a test."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -53,7 +54,11 @@ class Stager:
         if beside and self._root(beside)[0] is not root:
             self._name(beside)
         making = self._making(root)
-        return Scene(self._setup, making, path, self._values(record, own=True))
+        values = self._values(record, own=True)
+        read = " ".join([making, *(statement.partition(" = ")[2] for statement in self._setup)])
+        unread = tuple(f"{name} = " for name in self._names.values() if not re.search(rf"\b{name}\b", read))
+        setup = [each.partition(" = ")[2] if each.startswith(unread) else each for each in self._setup]
+        return Scene(setup, making, path, values)
 
     def _root(self, record: Record) -> tuple[Record, str]:
         holder = self._schema.holder(record.model)
