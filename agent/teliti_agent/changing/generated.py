@@ -51,7 +51,8 @@ def update(changes: Sequence[Change], old: Outline, new: Outline) -> tuple[list[
         )
         for file in (file for file in base.keys() & theirs.keys() if (new.folder / file).is_file()):
             # Where the developer's edits clash with these, theirs stay, and the tests then say whether they hold.
-            command = [require("git", "git"), "merge-file", "--stdout", new.folder / file, base[file], theirs[file]]
+            versions = map(str, (new.folder / file, base[file], theirs[file]))
+            command = [str(require("git", "git")), "merge-file", "--stdout", *versions]
             merged = subprocess.run(command, capture_output=True, cwd=scratch, env={"GIT_CONFIG_NOSYSTEM": "1"})
             if merged.returncode:
                 unsaid.append(file)

@@ -164,14 +164,14 @@ class Reader:
         if clause.kind == "move" or clause.places:
             return showing[:1] if clause.kind == "move" and showing else ["form"]
         question = f"In which view: “{words}”?", f"Di tampilan mana: “{words}”?"
-        options = {**{view: view for view in every}, "": self._judge.say("none of these", "bukan semuanya")}
+        options = {str(view): str(view) for view in every} | {"": self._judge.say("none of these", "bukan semuanya")}
         if not (chosen := self._judge.choose(*question, options)):
             self._leftovers.decline([words])
         return [cast(ViewKind, chosen)]
 
     def _place(self, clause: Clause, model: str, chosen_in: str = "") -> Place:
         """With `chosen_in`, it is a place among that field's choices."""
-        found, mentions = {}, Mentions(self._editor.outline, self._judge)
+        found, mentions = dict[str, str](), Mentions(self._editor.outline, self._judge)
         for key, token in clause.places:
             keys = [t.key for t in getattr(token, "targets", ()) if t.key and (t.model, t.field) == (model, chosen_in)]
             if (

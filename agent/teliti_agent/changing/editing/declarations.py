@@ -129,7 +129,7 @@ class Declarations:
         text = code.call(
             f"{name} = models.Constraint", [*map(code.literal, arguments)], code.indent(code.span(last)[0])
         )
-        return [*code.importing("models"), *code.add_statement((others or [last])[-1], text, apart=not others)]
+        return [*code.importing("models"), *code.add_statement(others[-1] if others else last, text, apart=not others)]
 
     def _repeatable(self) -> list[Edit]:
         found = [(code, node) for code, node in self._constraints() if is_unique(ast.unparse(node), self._name)]

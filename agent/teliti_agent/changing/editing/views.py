@@ -54,7 +54,7 @@ class ViewEditor:
         if (
             node.tag != "field"
             or cell_of(node, False) is not node
-            or screen.arch.xpath("//label[@for=$name]", name=node.get("name"))
+            or screen.arch.xpath("//label[@for=$name]", name=node.get("name", ""))
         ):
             raise Nowhere
         if not origin(node):
@@ -183,9 +183,7 @@ class ViewEditor:
 
 def _wrapped(place: Place, nodes: list[Element | str], target: Element, needs_group: bool) -> list[Element | str]:
     """Only a group gives a field its label. A field that stands among others without one is left like them."""
-    if not (place.new_tab or place.new_section) and (
-        not needs_group or (target.tag == "field" and target.getparent().tag == "form")
-    ):
+    if not (place.new_tab or place.new_section) and (not needs_group or target.xpath("self::field/parent::form")):
         return nodes
     parser = etree.XMLParser(remove_blank_text=True)
     group = E.group(
