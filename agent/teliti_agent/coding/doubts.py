@@ -85,7 +85,9 @@ def _settle_role(role: str, spans: list[Span], tagging: Tagging, judge: Judge) -
     tags = ROLES[role]
     odds = tagging.odds(*tags)
     for span in [span for span in spans if span.tag in tags]:
-        if not _holds(role, span, float(odds[span.first : span.last].max()), True, tagging, judge):
+        # One sure word does not make a name of many doubtful ones.
+        sureness = span.odds if role == "f" and span.odds < 0.52 else tagging.peak(span, *tags)
+        if not _holds(role, span, sureness, True, tagging, judge):
             spans = [other for other in spans if other != span]
     for run in tagging.runs(tags[0], (odds > (FAINT if role == "x" else UNLIKELY)).tolist()):
         # Words that bear another mark are checked as that. Only a wish beyond plain fields must never slip by.

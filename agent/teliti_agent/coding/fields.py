@@ -39,6 +39,7 @@ _TYPE_NAMES = {
 }
 # A developer who names Odoo's class means just that.
 _BY_CLASS = {"char": "char", "Text": "text", "integer": "int", "float": "float", "monetary": "money", "html": "html"}
+_ANY_LIST = re.compile(r"(?i)((our|the|odoo\S*) )?(list|catalog\w*|daftar|master)( kami| odoo)?")
 _YES = r"ya|yes|true|on|aktif|enabled|(ter|di|ke)?centang|(di)?ceklis|checked|ticked|nyala|1"
 _NO = r"no|false|off|tidak|nggak|gak|belum|kosong|mati|un(checked|ticked)|not|0"
 _CURRENT = r"\b(today|now|current|present|(hari|hr|saat) ini|sekarang|login|logged|sedang masuk|me|env|pembuat)\b"
@@ -71,8 +72,8 @@ class FieldReader:
             # The name decides where the target is only hinted at: "department (the HR one)".
             spans = [*wish.said("to"), wish.name]
             clear = [span for span in spans if naming.plain(span.text) in model_names() or "." in span.text]
-            vague = re.fullmatch(r"(?i)((our|the|odoo\S*) )?(list|catalog\w*|daftar|master)( kami)?", spans[0].text)
-            target = spans[0] if (spans[0].odds > 0.8 and not vague) or not clear else clear[0]
+            target = spans[0] if spans[0].odds > 0.8 or not clear else clear[0]
+            target = wish.name if _ANY_LIST.fullmatch(target.text) and self._is_odoos(wish) else target
             comodel = lookup.find_model(target, self._tagging, self._index, self._judge, bool(self._outline))
             comodel = self._outline.target(wish) if self._outline and comodel == lookup.OWN_LIST else comodel
         field = FieldSpec(
@@ -99,6 +100,9 @@ class FieldReader:
         if not named or set(stated) - {"link", "links", "choice"} or odds["link"] + odds["links"] + odds["char"] < 0.5:
             return None
         return "links" if "links" in stated or (not stated and odds["links"] > odds["link"]) else "link", named.name
+
+    def _is_odoos(self, wish: Wish) -> bool:
+        return next(iter(lookup.model_odds(wish.name, self._tagging, self._index))) in self._index.models
 
     def _shared(self, wish: Wish, position: int) -> bool:
         others = (other for other in self._draft.wishes if other is not wish)
@@ -128,7 +132,7 @@ class FieldReader:
                     )
                 )
             yes_or_no = len(choices) == 2 and re.fullmatch(_YES, choices[0]) and re.fullmatch(_NO, choices[1])
-            if yes_or_no or odds["choice"] > 0.2:
+            if yes_or_no or odds["choice"] > 0.2 or not wish.said("opt"):
                 return "bool" if yes_or_no else "choice"
             return self._ask_type(wish, ["choice", best])
         if wish.said("to"):
@@ -159,7 +163,10 @@ class FieldReader:
         """The choices, which may be all that names the field: "indoor or outdoor"."""
         named = re.split(r"(?i)\s*/\s*|\s+(?:or|atau|ato|apa)\s+", wish.name.text)
         spans = wish.name, *wish.said("type")
-        by_name = len(named) > 1 and any(self._tagging.value(span, "type")["choice"] > 0.6 for span in spans)
+        listed = len(named) > 2 and " " not in "".join(named)
+        by_name = listed or (
+            len(named) > 1 and any(self._tagging.value(span, "type")["choice"] > 0.6 for span in spans)
+        )
         return [choice.text for choice in wish.said("opt")] or named * by_name
 
     def _unstated(self, wish: Wish, odds: Odds) -> Odds:

@@ -16,6 +16,8 @@ OFFICE_WORDS = {
     "Tax ID": ("NPWP", "VAT number", "tax number"),
     "Internal Reference": ("SKU", "product code", "kode produk", "kode barang"),
     "Phone": ("phone number", "nomor telepon", "no telp"),
+    "Email": ("email address", "alamat email"),
+    "Invoice Date": ("tanggal invoice", "tgl invoice", "tgl faktur"),
     "Payment Terms": ("termin pembayaran", "syarat pembayaran"),
     "Due Date": ("jatuh tempo", "tanggal jatuh tempo"),
     "Vendor Reference": ("referensi vendor",),

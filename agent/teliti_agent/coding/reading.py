@@ -132,9 +132,13 @@ class Reader:
             return None
         surest = max(spans, key=lambda span: span.odds)
         rival = max((span.odds for span in self._draft.marked("topic")), default=0)
-        if surest.odds - rival < 0.4 and not self._judge.confirm(
-            f"Do the fields go on Odoo's existing “{surest.text}”, rather than on a new model?",
-            f"Apakah field ini ditambahkan ke “{surest.text}” yang sudah ada di Odoo, bukan ke model baru?",
+        if (
+            surest.odds - rival < 0.4
+            and surest.text not in self._index.models
+            and not self._judge.confirm(
+                f"Do the fields go on Odoo's existing “{surest.text}”, rather than on a new model?",
+                f"Apakah field ini ditambahkan ke “{surest.text}” yang sudah ada di Odoo, bukan ke model baru?",
+            )
         ):
             return None
         sure = [span for span in spans if span.odds >= doubts.LIKELY] or [surest]
@@ -189,6 +193,17 @@ class Reader:
             sketch.add(fields[wish].model_copy(update={"place": self._own_place(said[leader])}))
 
     def _new_model(self) -> Sketch:
+        names = [wish.name for wish in self._draft.wishes]
+        named = any(span.odds > 0.8 for span in self._draft.marked("topic", "title", "module", "model"))
+        # Any sentence has a noun or two that could be a field.
+        if not named and (len(names) == 1 or (len(names) == 2 and min(name.odds for name in names) < doubts.SURE)):
+            listed = ", ".join(f"“{name.text}”" for name in names)
+            question = (
+                f"Do you want a new model with only {listed}?",
+                f"Apakah Anda mau model baru berisi {listed} saja?",
+            )
+            if not self._judge.confirm(*question):
+                raise self._judge.cannot(self._tagging.words.text[:200])
         words = (
             self._first("topic", "title", "module", "model")
             or self._unnamed_topic()

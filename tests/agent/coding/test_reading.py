@@ -236,6 +236,9 @@ LIST = TOPIC + "[code|f:char], [door|f:char], "
         ("[metal|f:choice] [tin|opt]/[zinc|opt]/[gold|opt]. [Scratch gold|drop]", "metal choice 2"),
         ("[video link|f:file]", "video_link char"),
         ("[whether it is red|f:choice], [green|opt] or [blue|opt]", "whether_it choice 3"),
+        ("[tag|f:char] [can't be blank|req] or reused", "tag char required unique"),
+        ("[cow|f:char]/[goat|opt]/[sheep|opt]", "cow_goat_sheep choice 3"),
+        ("[offset|f:float] ([bisa minus|x:rule])", "offset float"),
         ("[fee|f:money] [Float|type:float]", "fee float"),
         ("[permit|f:char] (yearly, [teks|f:char])", "permit char"),
         ("[product from our catalogue|f:link:product.product]", "product_id link"),
@@ -293,6 +296,11 @@ def test_the_model_alone_never_makes_a_field(read_marked):
 def test_the_app_that_a_form_is_in_is_no_second_form(read_marked):
     spec = read_marked("[tasks|host:project.task] in [Project|host:project.project]: [code|f:char]")
     assert spec.models[0].name == "project.task"
+
+
+def test_a_stray_noun_does_not_become_a_module(read_marked):
+    with pytest.raises(NeedsAnswer, match="only “kettle”"):
+        read_marked("Write me firmware for a [kettle|f:char]")
 
 
 def test_a_new_module_needs_no_topic(read_marked):

@@ -108,7 +108,7 @@ def test_a_limit_on_lines_is_not_silently_taken_for_their_number(read_marked):
 
 def test_a_may_that_is_marked_as_a_may_not_is_asked_about(read_marked):
     with pytest.raises(NeedsAnswer, match="fare >= 0"):
-        read_marked(f"{TRIPS}. «rule The [fare|var] [may|not] be [negative|op:neg]».")
+        read_marked(f"{TRIPS}. «rule The [fare|var] [is free to|not] go [negative|op:neg]».")
 
 
 def test_a_rule_among_the_words_for_a_feature_is_not_passed_over(read_marked):
@@ -119,6 +119,11 @@ def test_a_rule_among_the_words_for_a_feature_is_not_passed_over(read_marked):
 def test_a_feature_that_only_one_tagger_sees_is_asked_about(read_marked):
     with pytest.raises(NeedsAnswer, match="automatic numbering"):
         read_marked(f"{JOBS}[Rate|f:float] «compute [worked out|number]».")
+
+
+def test_an_average_of_lines_is_not_their_sum(read_marked):
+    spec = read_marked(CARGO + "[Average weight|f:float] «compute of its [lines|via]».")
+    assert spec.models[0].field("average_weight").formula == "avg(line_ids.weight)"
 
 
 def test_both_automatic_reaches_both_fields(read_marked):

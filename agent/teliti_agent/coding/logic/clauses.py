@@ -17,6 +17,7 @@ _TELLING = (
     ("state", "from", "into", "text", "button"),
     *((tag,) for tag in ("num", "op", "not", "bad", "if", "else", "lock", "role", "do", "x")),
 )
+_THAN = r"(?i) (than|then|dari|dr|daripada)\b"
 _TITLE = re.compile(r"[A-Z][a-z]+( [A-Z][a-z]+)+")
 _NEGATES = re.compile(
     r"(?i)\b(no|non|not|nor|never|neither|no(ne|thing|body)|cannot|un\w+|outside|\w+n[’']?t|t(i?d)?a?k\w*|e?n?g+a?k?|"
@@ -99,6 +100,8 @@ def _mark(
     edges |= {
         (word, "bad") for s in spans if s.tag == "bad" and s.odds > SURE for word in range(s.first - 2, s.last + 1)
     }
+    edges |= {(word, "not") for word, tag in edges if tag == "bad"}
+    edges |= {(s.last, "op") for s in spans if s.tag == "op" and re.match(_THAN, words[bounds[s.last - 1][1] :])}
     doubts = {
         tags[0]
         for tags in _TELLING

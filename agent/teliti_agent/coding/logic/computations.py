@@ -12,6 +12,11 @@ from teliti_agent.coding.logic.conditions import PREDICATES, Conditions, joined
 from teliti_agent.coding.logic.expressions import MOMENTS
 from teliti_agent.coding.logic.operands import Operands, Term
 
+_BY_LABEL = {
+    "avg": "average|avg|mean|rata|rerata",
+    "max": "max\\w*|maks\\w*|highest|largest|tertinggi|terbesar",
+    "min": "min|minimum|lowest|smallest|terendah|terkecil",
+}
 _TO_A_STEP = re.compile(r"(?i)\b(up|down|atas|bawah|ribu\w*|ratus\w*|thousand|hundred|kelipatan|multiple)\b")
 
 
@@ -113,7 +118,8 @@ class _Computation(Conditions):
             return self.apply("diff", terms, self.tokens)
         if kinds in (["many"], ["numbers"]):
             counts = out and out.type == "int" and kinds == ["many"] and not re.search("(?i)total", out.label)
-            return self._aggregate("count" if counts else "sum", terms)
+            named = (op for op, words in _BY_LABEL.items() if out and re.search(rf"(?i)\b({words})\b", out.label))
+            return self._aggregate(next(named, "count" if counts else "sum"), terms)
         if kinds == ["link"] and out and terms[0].field and out.comodel != terms[0].field.comodel:
             return self.operands.find(out.label, terms[0].field.label, False)[0]
         if len(terms) == 1 and "." in terms[0].source and terms[0].field:

@@ -141,7 +141,8 @@ class FieldWishes:
             misplaced = misplaced or (node.kind in MOMENTS and field.type in NUMBERS)
             vague = is_new and re.search(r"(?i)\b(these|those|this|that|it|them|up|by|itu|ini|tadi)\b", field.label)
             # Its names were all found among the fields, and two dates or a table leave little else to mean.
-            settled = set() if is_new else {"var", "op"} if _is_plain(node) and not clause.has(*SYMBOLS) else {"var"}
+            unnamed = is_new and not clause.words.lower().startswith(field.label.lower())
+            settled = set() if unnamed else {"var", "op"} if _is_plain(node) and not clause.has(*SYMBOLS) else {"var"}
             doubtful = operands.guessed or bool(twice or misplaced or vague)
             self.confirm(replace(clause, doubts=clause.doubts - settled), f"{name} = {source}", doubtful)
         except (Unreadable, BadExpression):

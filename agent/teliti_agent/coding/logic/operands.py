@@ -25,7 +25,7 @@ _TOTAL = re.compile(r"(?i)\b(total|jumlah|grand|sum)\b")
 _ALL = re.compile(r"(?i)\b(all|both|each|neither|semua|kedua|setiap|tiap|every)\b ?|^the (?=\w+s$)")
 _GENERIC = re.compile(
     r"the|a|its?|of|in|was|were|is|there|you|we|one|what|that|those|how|many|date|day|time|number|count|qty|amount|"
-    r"reading|"
+    r"reading|done|automatic\w*|otomatis|"
     r"column|field|figure|yang|yg|itu|tadi|tanggal|tgl|hari|waktu|jam|jumlah|jml|berapa|brp|banyak|nilai|angka|kolom"
 )
 _PERCENT = re.compile(r"%|\b(persen\w*|percent\w*|pct)\b", re.I)
@@ -64,6 +64,10 @@ def _telling(words: str) -> set[str]:
     return {word for word in plain(words).split() if not _GENERIC.fullmatch(word)}
 
 
+def _stems(words: str) -> list[str]:
+    return [re.sub(r"(?<=\w{4}[^a])s$", "", word) for word in plain(words).split()]
+
+
 def _is_short_for(words: str, label: str) -> bool:
     """Each word is one of the label's: in another form ("arrival"), with letters left out ("hrs"), or its initial."""
 
@@ -71,6 +75,8 @@ def _is_short_for(words: str, label: str) -> bool:
         shortened = len(word) < 5 and re.match(".*".join(map(re.escape, word)), full)
         return bool(shortened) or (len(word) >= 5 and word[:5] == full[:5])
 
+    if len(words) > 1 and words == "".join(word[0] for word in plain(label).split()):
+        return True
     return bool(words) and all(any(stands_for(w, full) for full in plain(label).split()) for w in words.split())
 
 
@@ -157,6 +163,7 @@ class Operands:
         for terms, least in (inside, 0.6), (own, 0.99), (near, 0.99), (odoo, 0.99), (own, 0.6), (near, 0.7):
             if found := self._best(words, terms, countable, least):
                 numbers = self.several and all(t.kind == "number" and t.field and not t.field.derived for t in found)
+                numbers &= all(t.field and any(w in plain(t.field.label) for w in _stems(words)) for t in found)
                 whole = any(t.field and _telling(t.field.label) == _telling(words) for t in found)
                 if len(found) == 1 or _ALL.search(words) or (numbers and not whole):
                     return found

@@ -43,8 +43,13 @@ class _Pressed:
 
 
 def evened(clause: Clause) -> Clause:
-    """In a plain list of statuses, the one in the middle is a status too."""
-    tokens = list(clause.tokens)
+    """Set right the marks that a list of statuses cannot have, such as a button in the middle of it."""
+    tokens, states = list(clause.tokens), clause.only(*STATES)
+    # Among statuses with capitals, a word without one is none.
+    small = [token for token in states if token.text.islower()]
+    tokens = [token for token in tokens if token not in small] if len(states) - len(small) > 2 else tokens
+    if [token.role for token in states] == ["into", "into"] and len(clause.only("button")) == 1:
+        tokens[tokens.index(states[0])] = replace(states[0], role="from")
     for at, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False), 1):
         listed = all(re.fullmatch(r"(?i)[\s,/]*(and|dan)?\s*", each.lead) for each in (token, after))
         if listed and "," in token.lead and token.role == "button" and before.role == after.role == "state":

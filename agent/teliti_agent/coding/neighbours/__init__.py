@@ -15,6 +15,8 @@ _MENDS = (
     names.announced_models,
     names.headings,
     names.one_word,
+    names.second_constraints,
+    names.unnamed_choices,
     names.further_choices,
     names.first_mentions,
     names.described_fields,

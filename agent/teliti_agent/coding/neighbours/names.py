@@ -13,6 +13,10 @@ from teliti_agent.memory.tagger import Tagging
 _NOTES = ("type", "to", "req", "uniq", "opt")
 _TYPE_WORD = re.compile(r"te(ks|xt)|char|integer|float|boolean|angka|checkbox|centang")
 _BESIDE = re.compile(r"(?i)\b(next to|after|below|under|di ?bawah|setelah|di ?sebelah) (the )?$")
+_CONSTRAINTS = {
+    "req": "blank|empty|kosong|skipped|omitted",
+    "uniq": r"reused|repeated|duplicated?|shared|dobel|kembar|ganda|sama|duplikat",
+}
 _IS = re.compile(r"is|was|are|were|itu|adalah")
 _FROM_A_LIST = re.compile(r"(?i) (from|dari) .*\b(list|catalog\w*|katalog|master|daftar)\b.*")
 
@@ -76,6 +80,28 @@ def one_word(tagging: Tagging) -> Iterator[Tagging]:
             yield tagging.marked(earlier.first, later.last, earlier.tag)
 
 
+def second_constraints(tagging: Tagging) -> Iterator[Tagging]:
+    """In "can't be blank or reused", the last word is a constraint of its own."""
+    for span in tagging.having("req", "uniq"):
+        end, other = tagging.words.bounds[span.last - 1][1], "uniq" if span.tag == "req" else "req"
+        found = re.match(rf"(?i),? (?:or|nor|and|atau|maupun|dan) ({_CONSTRAINTS[other]})\b", tagging.words.text[end:])
+        more = tagging.span_at(other, end + found.start(1), end + found.end(1)) if found else None
+        if more and not any(map(more.overlaps, tagging.spans)):
+            yield tagging.marked(more.first, more.last, other)
+
+
+def unnamed_choices(tagging: Tagging) -> Iterator[Tagging]:
+    """In "cow/goat/sheep", the first word is no name for the other two."""
+    for at, span in enumerate(tagging.spans):
+        last = span
+        for choice in tagging.spans[at + 1 :] if span.tag == "f" and " " not in span.text else ():
+            if choice.tag != "opt" or tagging.between(last, choice).strip() != "/":
+                break
+            last = choice
+        if last != span:
+            yield tagging.marked(span.first, last.last, "f")
+
+
 def further_choices(tagging: Tagging) -> Iterator[Tagging]:
     """A list of choices goes on while its own separator does, and fills the brackets that it stands in."""
     text, bounds = tagging.words.text, tagging.words.bounds
@@ -89,6 +115,14 @@ def further_choices(tagging: Tagging) -> Iterator[Tagging]:
             if verbs:
                 yield tagging.marked(verbs[-1], verbs[-1] + 1, "").marked(verbs[-1] + 1, trio[0].last, "opt")
         gaps = [tagging.between(*pair).strip() for pair in pairwise(trio)]
+        if (
+            tags == ["f", "opt", "opt"]
+            and gaps == ["", ""]
+            and trio[1].odds < 0.7
+            and text[bounds[trio[2].last - 1][1] :].lstrip().startswith(("/", ","))
+        ):
+            # The other choices have a separator, so a first one that has none ends the name.
+            yield tagging.marked(trio[0].first, trio[1].last, "f")
         if tags == ["opt"] * 3 and gaps[0] in ("/", ">", "->", "→") and gaps[1] == "," and trio[2].odds < 0.7:
             yield tagging.without(trio[2].first, trio[2].last, "opt")
         bracketed = re.search(r"\([^()]*$", text[: bounds[trio[0].first][0]]) and gaps == [",", ","]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from teliti_agent.coding.coherence import is_declined
+from teliti_agent.coding.coherence import declines, is_declined
 from teliti_agent.coding.doubts import FAINT, LIKELY, SURE
 from teliti_agent.coding.naming import likeness, plain
 from teliti_agent.coding.recall import load_wish_tagger
@@ -24,6 +24,8 @@ _ON_THE_FORM = re.compile(r"(?i)\b(inline|form\w*|tabel|table|halaman\w*|page|ta
 _UNWANTED = re.compile(
     r"(?i)((please|tolong) )?(no|without|don[’']?t|do not|tanpa|(tidak|tak|n?gg?ak?) ?(usah|perlu))\b"
 )
+_MAY_BE = re.compile(r"(?i)(\w+ ){0,2}(boleh|bisa|may be|can be) (minus|negati\w+)( kok| juga| too)?")
+_SHOWS = re.compile(r"(?i)\b(shows?|displays?|menampilkan)( the| its| an?)?$")
 _ANNOUNCES = re.compile(r"(?i)\b(add|show|put|\w*[tn]ambah\w*|taruh) (\w+ ){0,2}(fields?|kolom|both|them|keduanya)\b")
 _ROOM_FOR = re.compile(r"(?i)\b(?:space|room|box|tempat|kolom) (?:for|untuk|buat) (?:an? |some )?(\w+(?: \w+)?) *[.,]")
 _SET_PHRASE = re.compile(
@@ -70,6 +72,7 @@ def second_reading(tagging: Tagging) -> Iterator[Tagging]:
         declined = peak < 0.5 and _UNWANTED.match(run.text) and not tags & {"op", "num", "do", "role", "lock", "bad"}
         idle = peak < 0.4 and tags <= _NAMES and (bool(tags) or run.last - run.first < 4)
         idle |= peak < 0.55 and bool(_ANNOUNCES.search(run.text) or re.fullmatch(r"(?i)%|status\w*", run.text))
+        idle |= peak < 0.4 and bool(_SHOWS.search(run.text) or any(map(run.overlaps, tagging.having("eg"))))
         if declined or idle or (tags <= _NAMES and tagging.peak(run, "f") > max(0.3, peak - 0.3)):
             yield tagging.without(run.first, run.last, "x")
         elif peak > 0.3 > tagging.peak(run, "f") and tags and tags <= _FEATURES and min(s.odds for s in found) > SURE:
@@ -126,8 +129,11 @@ def missed_names(tagging: Tagging) -> Iterator[Tagging]:
 
 
 def given_anyway(tagging: Tagging) -> Iterator[Tagging]:
-    """What each module has, and the legend of "name*", ask for nothing."""
+    """What each module has or allows, and the legend of "name*", ask for nothing."""
     text, bounds = tagging.words.text, tagging.words.bounds
+    for run in _wishes(tagging):
+        if _MAY_BE.fullmatch(run.text) and not any(declines(run.text, language) for language in ("en", "id")):
+            yield tagging.marked(run.first, run.last, "")
     for span in tagging.spans:
         plumbing = span.tag == "f" and span.odds < SURE and _PLUMBING.fullmatch(plain(span.text))
         legend = span.tag == "req" and re.search(r"(^|[.\n(] *)\(?\*\)? *[=:] *$", text[: bounds[span.first][0]])
