@@ -46,7 +46,7 @@ def test_from_a_sentence_to_a_verified_module(tmp_path):
     ]
     stages = result["modules"][0]["stages"]
     assert [(stage["name"], stage["status"]) for stage in stages] == [(s, "passed") for s in (*STAGES, "requirement")]
-    assert "7 tests passed" in stages[-2]["note"]
+    assert "8 tests passed" in stages[-2]["note"]
     assert "SmolLM2" in result["model"]
     assert sum(step["tokens"] for step in result["steps"]) > 0
     assert len(Path(result["trajectory"]).read_text().splitlines()) == 1 + len(result["steps"])
@@ -98,7 +98,7 @@ def test_the_generated_tests_fail_on_a_lost_constraint_or_a_wrong_place(tmp_path
     }
     assert failed == {
         "TestResPartner.test_placement",
-        "TestEveryType.test_code_is_unique",
+        "TestEveryType.test_code_is_unique_refuses_1",
         "TestEveryType.test_note_is_required",
     }
 
