@@ -30,13 +30,14 @@ _KINDS: dict[str, ViewKind] = {"form": "form", "list": "list", "search": "search
 
 
 class _TextByDefault(FieldReader):
-    """No type was asked for, both readers together lean to text, and text can hold any of the others: no question."""
+    """No type was asked for, the name leans to text or to nothing, and text can hold any other: no question."""
 
     def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
         odds = self._tagging.value(wish.name, "type")
         is_open = not any(wish.said(tag) for tag in ("type", "opt", "to", "unit", "default"))
         # A dropdown with no choices given is typed in.
-        if is_open and kinds[0] == "char" and odds["char"] + odds["text"] + odds["choice"] > 0.5:
+        leans_to_text = kinds[0] == "char" and odds["char"] + odds["text"] + odds["choice"] > 0.5
+        if is_open and (leans_to_text or max(odds.values()) < 0.4):
             return "char"
         return super()._ask_type(wish, kinds)
 

@@ -39,7 +39,7 @@ _TYPE_NAMES = {
 }
 # A developer who names Odoo's class means just that.
 _BY_CLASS = {"char": "char", "Text": "text", "integer": "int", "float": "float", "monetary": "money", "html": "html"}
-_ANY_LIST = re.compile(r"(?i)((our|the|odoo\S*) )?(list|catalog\w*|daftar|master)( kami| odoo)?")
+_ANY_LIST = re.compile(r"(?i)((our|the|odoo\S*) )?(list|[ck]atalog\w*|daftar|master)( kami| odoo)?")
 _YES = r"ya|yes|true|on|aktif|enabled|(ter|di|ke)?centang|(di)?ceklis|checked|ticked|nyala|1"
 _NO = r"no|false|off|tidak|nggak|gak|belum|kosong|mati|un(checked|ticked)|not|0"
 _CURRENT = r"\b(today|now|current|present|(hari|hr|saat) ini|sekarang|login|logged|sedang masuk|me|env|pembuat)\b"
@@ -118,6 +118,8 @@ class FieldReader:
                 continue
             if named := _BY_CLASS.get(stated.text if stated.text == "Text" else stated.text.lower()):
                 said = dict.fromkeys(said, 0.0) | {named: 1.0}
+            if re.search(r"(?i)\b(long|panjang|pn?jn?g)\b", stated.text) and kind in _FAMILIES[0][:2]:
+                return "text"
             if stated.text in ("text", "teks"):
                 # To most people this is any text. Only a developer's `Text` means a long one.
                 said = dict.fromkeys(said, 0.001) | {"char": 0.5, "text": 0.5}

@@ -87,3 +87,8 @@ def test_a_module_that_fails_already_is_sent_to_fix(store, change):
 
 def test_what_is_so_already_is_declined(change):
     assert change("make the name required").result.reason == "That is so already: Make store.item.name required."
+
+
+def test_a_name_that_suggests_no_type_is_a_short_text(store, change):
+    assert change("tambahkan field garansi di form").result.state == "passed"
+    assert b"garansi = fields.Char(" in store.files()["item.py"]
