@@ -303,6 +303,7 @@ def test_a_numbering_follows_its_sample(read_marked, sample, numbering):
             "[Cost|var] [over|op:gt] [0|num] [unless|if] [device|var] is [empty|op:empty]",
             "Cost over 0 unless device is empty",
         ),
+        ("rule", "As the [boss|role:manager] likes", "As the boss likes"),
         ("rule", "The [device|var] [must|must] be [under warranty|x]", "The device must be under warranty"),
     ],
 )

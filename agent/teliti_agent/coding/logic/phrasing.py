@@ -52,7 +52,8 @@ def one_result(clause: Clause) -> tuple[Token, ...]:
 
 def apart(clause: Clause) -> list[Clause]:
     """A rule across records is read by itself, so one on the record's own values must be cut off from it."""
-    tokens = clause.tokens
+    if not (tokens := clause.tokens):
+        raise Unreadable
     across = [at for at, token in enumerate(tokens) if token.role in ("together", "overlap")]
     own = [
         at
