@@ -142,7 +142,7 @@ def _strays(spans: list[Span], tagging: Tagging, judge: Judge) -> Iterator[Span]
             yield span
         elif span.tag == "ref" and not PRONOUN.fullmatch(plain(span.text)):
             new = all(likeness(span.text, name) < 0.3 for name in known)
-            if new and tagging.odds("f")[span.first : span.last].max() > 0.05:
+            if new and tagging.peak(span, "f") > 0.05:
                 yield span
 
 

@@ -76,21 +76,22 @@ class Draft:
 
     def _owner(self, name: Span) -> Span | None:
         sub = next((span for span in reversed(self.marked("sub")) if span.first < name.first), None)
+        odds = self.tagging.value(name, "owner")["sub"]
         if not sub:
-            odds = self.tagging.value(name, "owner")["sub"]
             question = f"Is “{name.text}” a field of the main record?", f"Apakah “{name.text}” field milik data utama?"
             # The name of its lines was missed, and a flat form would be a wrong PASS.
             if odds > 0.8 and self.wishes and not self.marked("sub") and not self._judge.confirm(*question):
                 raise self._judge.cannot(self.sentence(name).strip())
             return None
-        odds = self.tagging.value(name, "owner")["sub"]
         previous = self.wishes[-1] if self.wishes else None
         if odds > 0.35 and previous and previous.owner == sub and self._one_sentence(previous.name, name):
             return sub
         # A model is named before its fields, so the first field after its name is its own.
         is_first = not any(sub.first < span.first < name.first for span in self.marked("f"))
-        if odds > (0.1 if is_first else 0.65) or odds < 0.35:
-            return sub if odds > 0.35 or (is_first and odds > 0.1) else None
+        if odds > (0.1 if is_first else 0.65):
+            return sub
+        if odds < 0.35:
+            return None
         question = f"Is “{name.text}” a field of “{sub.text}”?", f"Apakah “{name.text}” field milik “{sub.text}”?"
         return sub if self._judge.confirm(*question) else None
 

@@ -115,7 +115,7 @@ class Reader:
                     f"Saya belum bisa membuat {parts}. Tulis dengan cara lain, atau pakai --partial untuk sisanya.",
                 )
             )
-        self._left_out += [" ".join(clause.words.split()) for clause in wishes]
+        self._left_out += [clause.quoted for clause in wishes]
 
     def _first(self, *tags: str) -> str:
         """The surest span with the first of these tags that has one."""

@@ -11,6 +11,7 @@ from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import VALUES, Odds, Span, Tagging
 
 SURE = 0.62
+UNLESS = re.compile(r"(?i)\b(unless|except|kecuali)\b")
 # The marks whose loss or invention changes what a wish means, each with those that would do as well.
 _TELLING = (
     ("var", "out", "via"),
@@ -40,6 +41,10 @@ class Token:
     """The unmarked text before it."""
 
     @property
+    def makes_an_exception(self) -> bool:
+        return bool(UNLESS.search(f"{self.lead} {self.text}"))
+
+    @property
     def follows_a_break(self) -> bool:
         return bool(re.search(r"[,;\n]|\.\s", self.lead))
 
@@ -59,6 +64,11 @@ class Clause:
     @property
     def kind(self) -> str:
         return next(iter(self.kinds))
+
+    @property
+    def quoted(self) -> str:
+        """Its words on one line."""
+        return " ".join(self.words.split())
 
     def has(self, *roles: str) -> bool:
         return any(token.role in roles for token in self.tokens)

@@ -29,7 +29,7 @@ def formula(tokens: Sequence[Token], operands: Operands) -> str:
         if len(bounds) == 1 and operands.out and operands.out.type != "bool" and "if" not in limit.string:
             keep = "max" if limit[2] in ("not lt", "ge") else "min"
             return f"{keep}({formula(tokens[: -len(said)], operands)}, {bounds.pop()})"
-    if any(re.search(r"(?i)\b(unless|except|kecuali)\b", f"{token.lead} {token.text}") for token in tokens):
+    if any(token.makes_an_exception for token in tokens):
         raise Unreadable
     rounding = next((at for at, token in enumerate(tokens) if token.role == "round"), None)
     digits = ""

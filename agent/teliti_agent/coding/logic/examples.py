@@ -18,7 +18,7 @@ from teliti_agent.questions import NeedsAnswer
 
 def ask_for_examples(clause: Clause, sketch: Sketch, name: str, judge: Judge, partial: bool) -> bool:
     """Make the field a method with the user's examples, and say whether there were any."""
-    words, fault = " ".join(clause.words.split()), ""
+    words, fault = clause.quoted, ""
     usable = ("number", "text", "bool", "choice", "date", "datetime")
     inputs = [f.name for f in sketch.fields.values() if f.name != name and not f.derived and KINDS[f.type] in usable]
     shape = f"{', '.join(f'{each}=…' for each in inputs[:6])} -> {name}"

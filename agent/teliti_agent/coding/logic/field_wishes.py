@@ -41,10 +41,10 @@ class FieldWishes:
         words = [token.text for token in clause.only("var") if operands.score(token.text) >= 0.6]
         return [term.source for text in words for term in operands.find(text) if term.source in sketch.fields]
 
-    def result_of(self, clause: Clause, plausible: Callable[[FieldSpec], bool], out: str = "") -> tuple[Sketch, str]:
+    def result_of(self, clause: Clause, plausible: Callable[[FieldSpec], bool]) -> tuple[Sketch, str]:
         """The field that a wish fills in. Its name is empty if the request has not named it as a field."""
         sketch, subject = self._subject(clause)
-        out = out or next((token.text for token in clause.only("out")), "")
+        out = next((token.text for token in clause.only("out")), "")
         if subject and (
             not out or clause.words.startswith(out) or naming.likeness(out, sketch.fields[subject].label) >= 0.6
         ):
@@ -88,14 +88,15 @@ class FieldWishes:
             sketch, subject = self.last_named(clause)
         if clause.has("var", "via"):
             sketch = self._about(tokens, sketch if subject else self._outline.at(clause.span))
-        operands, source = self._operands(sketch, subject), " ".join(clause.words.split())
+        operands, source = self._operands(sketch, subject), clause.quoted
         if clause.has("overlap"):
             self._add(sketch, "no_overlap", overlap=self._overlap(clause, sketch), source=source)
         elif clause.has("together"):
             self._together(clause, sketch, operands, source)
         else:
             checks = [_tidy(check) for check in Conditions(tokens, operands).rules()]
-            nodes = [parse(check, sketch.name, self._schema()) for check in checks]
+            schema = self._schema()
+            nodes = [parse(check, sketch.name, schema) for check in checks]
             if not all(node.kind == "bool" and node.fields() for node in nodes):
                 raise Unreadable
             odd = any(map(_TWICE.search, checks)) or any(node.op == "field" for node in nodes)
@@ -162,16 +163,13 @@ class FieldWishes:
         if node.kind == "number" and field.type == "money" and not stated and (not priced or node.op == "count"):
             return {"type": "int" if node.is_whole else "float"}
         if node.kind == "number":
-            money = any(each.type == "money" for each in ends) and name not in sketch.wishes.values()
-            kept = field.type in NUMBERS and not money and (field.type != "int" or node.is_whole or stated)
-            whole = node.is_whole and name not in sketch.wishes.values()
-            return (
-                {"type": "int"}
-                if whole
-                else {}
-                if kept
-                else {"type": "money" if money else "float", "choices": (), "comodel": None}
-            )
+            is_new = name not in sketch.wishes.values()
+            if is_new and node.is_whole:
+                return {"type": "int"}
+            money = is_new and any(each.type == "money" for each in ends)
+            if field.type in NUMBERS and not money and (field.type != "int" or node.is_whole or stated):
+                return {}
+            return {"type": "money" if money else "float", "choices": (), "comodel": None}
         if fits(node, field):
             return {}
         return {"type": {"text": "char"}.get(node.kind, node.kind), "comodel": ends[0].comodel, "choices": ()}
@@ -216,7 +214,7 @@ class FieldWishes:
             sketch.settings["rules"] = (*rules, RuleSpec(name=naming.unused(stem[:40], taken), **rule))
 
     def confirm(self, clause: Clause, reading: str, guessed: bool = False) -> None:
-        words = " ".join(clause.words.split())
+        words = clause.quoted
         question = f"Does “{words}” mean {reading}?", f"Apakah “{words}” berarti {reading}?"
         if (guessed or clause.doubts) and not self._judge.confirm(*question):
             raise Unreadable

@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from teliti_agent.coding import naming
 from teliti_agent.coding.logic.arithmetic import SYMBOLS
-from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
+from teliti_agent.coding.logic.clauses import UNLESS, Clause, Token, Unreadable
 from teliti_agent.coding.logic.conditions import COMPARISONS, PREDICATES
-
-_UNLESS = re.compile(r"(?i)\b(unless|except|kecuali)\b")
 
 
 def in_order(clause: Clause) -> list[Token]:
@@ -20,7 +18,7 @@ def in_order(clause: Clause) -> list[Token]:
         del tokens[opening]
     if [token.role for token in tokens[opening:]][:2] == ["neg", "var"]:
         tokens[opening : opening + 2] = tokens[opening + 1], tokens[opening]
-    if opening and tokens[1:] and _UNLESS.search(tokens[1].text) and tokens[1].role == "if":
+    if opening and tokens[1:] and UNLESS.search(tokens[1].text) and tokens[1].role == "if":
         del tokens[:2]
     named = [at for at, token in enumerate(tokens) if token.role == "var"]
     if named[1:] and named[-1] == len(tokens) - 1 and re.search(r"(?i)\b(juga|too|as well)$", clause.words):
@@ -32,7 +30,7 @@ def in_order(clause: Clause) -> list[Token]:
     if [token.role for token in tokens[:4]] in (["unit", "var", op, "num"] for op in COMPARISONS):
         # "len(code) == 11".
         tokens[:4] = *tokens[1:4], tokens[0]
-    if any(_UNLESS.search(f"{token.lead} {token.text}") for token in tokens if token.role != "else"):
+    if any(token.makes_an_exception for token in tokens if token.role != "else"):
         raise Unreadable
     return tokens[:-1] if tokens[1:] and tokens[-1].role == "must" else tokens
 

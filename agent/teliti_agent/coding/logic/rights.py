@@ -45,7 +45,7 @@ def read_access(clauses: Sequence[Clause], judge: Judge) -> Access:
         manager=labels.get("manager", judge.say("Manager", "Manajer")),
         user_may=tuple(right for right in _RIGHTS if right in may and "read" in may),
         own_only=own_only,
-        source=" … ".join(" ".join(clause.words.split()) for clause in clauses),
+        source=" … ".join(clause.quoted for clause in clauses),
     )
 
 

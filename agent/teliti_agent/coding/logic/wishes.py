@@ -129,7 +129,7 @@ class Wishes:
         if not name:
             name = naming.unused("name", {*sketch.fields, *self._taken})
             label = self._judge.say("Number", "Nomor")
-            new = FieldSpec(name=name, label=label, type="char", source=" ".join(clause.words.split()))
+            new = FieldSpec(name=name, label=label, type="char", source=clause.quoted)
             sketch.fields = {name: new, **sketch.fields}
         numbering = read_numbering(samples[0] if samples else "")
         sketch.change(name, type="char", numbering=numbering, default=None, choices=(), comodel=None)
@@ -146,7 +146,7 @@ class Wishes:
         if sketch.settings.get("extends"):
             raise Unreadable
         if not status:
-            choices, source = workflow.listed_states(clauses, self._judge), " ".join(clauses[0].words.split())
+            choices, source = workflow.listed_states(clauses, self._judge), clauses[0].quoted
             # The request may have named the field, and left its statuses to the wish.
             named = (each for each in sketch.fields.values() if workflow.STATUS.match(each.label) and not each.choices)
             status = next((each for each in named if each.type in ("char", "text")), None) or sketch.add(

@@ -127,7 +127,7 @@ class WorkflowReader:
                 target=button.target,
                 managers_only=button.managers_only,
             )
-        source = " … ".join(" ".join(clause.words.split()) for clause in self._clauses)
+        source = " … ".join(clause.quoted for clause in self._clauses)
         return Workflow(
             field=self._status.name,
             buttons=tuple(buttons.values()),
