@@ -8,17 +8,13 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import click
 import psutil
 from cases import read_cases, shortcomings
-from changing import change_tokens, changes
-from deployment import deploy_kills
-from fixing import fixing
 from ledger import Office
-from operators import operators
-from verifier import addons, agreement, faults, verify_speed
 
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
@@ -61,9 +57,7 @@ class Abstaining:
         pass
 
 
-@click.group(
-    commands=[addons, agreement, change_tokens, changes, deploy_kills, faults, fixing, operators, verify_speed]
-)
+@click.group()
 def bench() -> None:
     """Measure Teliti."""
 
@@ -153,7 +147,7 @@ def audit(lines: list[int]) -> None:
             books.install(ADDON)
             # Each in a process of its own, so that the peak is the audit's.
             for call in "begin(env)", *calls, "measure_hash_chain(env)":
-                script = f"{Path(__file__).with_name('large_books.py').read_text()}\n{call}\nenv.cr.commit()\n"
+                script = f"{(Path(__file__).parent / 'inside/large_books.py').read_text()}\n{call}\nenv.cr.commit()\n"
                 odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
                 odoo.process.communicate(script.encode())
                 if odoo.process.returncode:
@@ -200,4 +194,9 @@ def _memory(root: psutil.Process) -> int:
 
 
 if __name__ == "__main__":
+    for file in Path(__file__).parent.glob("*.py"):
+        if file.stem != "bench":
+            for member in vars(import_module(file.stem)).values():
+                if isinstance(member, click.Command):
+                    bench.add_command(member)
     bench()

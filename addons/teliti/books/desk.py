@@ -16,6 +16,7 @@ from teliti_agent.language import Language, say
 from teliti_agent.questions import Ask, Question
 from teliti_agent.rules import Refusal
 from teliti_verifiers.ledger.asked import Asked, Calculation
+from teliti_verifiers.ledger.outcome import Check
 
 T = TypeVar("T")
 
@@ -28,6 +29,10 @@ class Work:
     shown: set[int] = field(default_factory=set)
     asked: dict[int, list[Asked]] = field(default_factory=lambda: defaultdict(list))
     calculations: list[Calculation] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+    """Of work that the ledger verifier does not see. An error among their findings fails the run."""
+    recalled: list[str] = field(default_factory=list)
+    """The memories that were used, in words."""
 
 
 @dataclass

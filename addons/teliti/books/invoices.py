@@ -37,6 +37,7 @@ def create_draft(
     moves = desk.env["account.move"]
     moves.check_access("create")
     partner, currency = partner_by_id(desk, partner_id), currency_named(desk, currency_code)
+    lines = desk.env["teliti.tools"]._with_usual_account(move_type, partner, lines)
     date, unit = document_date(desk, date), decimal(currency.rounding)
     _check_request(desk, lines, date, due_date)
     end_consumer = ask_end_consumer(desk, lines, date)

@@ -40,7 +40,13 @@ class OdooBooks:
             raise
 
     def verify(self) -> Sequence[Check]:
-        return verify(self._subjects(), self._desk.work.calculations, self._desk.language)
+        work, subjects = self._desk.work, self._subjects()
+        if work.checks and not (subjects or work.calculations):
+            return work.checks
+        return [*verify(subjects, work.calculations, self._desk.language), *work.checks]
+
+    def recalled(self) -> Sequence[str]:
+        return self._desk.work.recalled
 
     def fingerprint(self) -> str:
         stored = [subject.entry for subject in self._subjects()], self._desk.work.calculations

@@ -32,3 +32,10 @@ from . import teliti_routine_step
 from . import teliti_routine_version
 from . import teliti_schedule
 from . import teliti_run_routine
+from . import teliti_run_history
+from . import memory
+from . import querying
+from . import library
+from . import week
+from . import skills
+from . import servers

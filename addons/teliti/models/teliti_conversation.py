@@ -14,17 +14,11 @@ class TelitiConversation(models.Model):
     res_model = fields.Char("Record Model")
     res_id = fields.Integer("Record ID")
     run_ids = fields.One2many("teliti.run", "conversation_id", "Runs")
+    last_number = fields.Integer("Messages")
 
     def _compute_display_name(self) -> None:
         for conversation in self:
             conversation.display_name = self.env._("Conversation %s", conversation.id)
 
     def _last_run(self) -> models.Model:
-        return self.run_ids.sorted("id")[-1:]
-
-    def _last_document_id(self, before: models.Model) -> int | None:
-        """The one document of the latest run that had any. After a list of several, "it" names none."""
-        earlier = self.run_ids.filtered(lambda run: run.id < before.id and run.documents)
-        documents = earlier.sorted("id")[-1:].documents or []
-        ids = {document["id"] for document in documents}
-        return ids.pop() if len(ids) == 1 else None
+        return self.env["teliti.run"].search([("conversation_id", "in", self.ids)], limit=1)

@@ -56,6 +56,8 @@ class TelitiRun(models.Model):
         index=True,
     )
     answer = fields.Text()
+    streamed = fields.Text(help="The free text that the model has written so far.")
+    private = fields.Boolean(help="It read what is its user's alone, so nobody else sees it.")
     figures = fields.Json()
     currency = fields.Char()
     assumptions = fields.Json()
@@ -129,6 +131,8 @@ class TelitiRun(models.Model):
 
     def _write_log(self, lines: list[dict[str, Any]]) -> None:
         if lines:
+            if {line.get("name") for line in lines} & self.env["teliti.tools"]._private_tools():
+                self._amend(private=True)
             self.env["teliti.event"]._enter(lines)
             self._announce()
 

@@ -78,9 +78,12 @@ class TelitiRun(models.Model):
                 | {
                     "user_context": context,
                     "conversation_id": conversation.id,
+                    "number": conversation.last_number + 1,
                     "fingerprint": hashlib.sha256(request.encode()).hexdigest(),
                 }
             )
+        # Two requests at once both write this row, so that Odoo tries one again and it gets the next number.
+        conversation._amend(last_number=run.number)
         run._log_input("request", values["text"], key)
         return run
 

@@ -16,7 +16,7 @@ class TelitiRun(models.Model):
 
     def _compute_links(self) -> None:
         for run in self:
-            files = self.env["ir.attachment"].search([("res_model", "=", run._name), ("res_id", "=", run.id)])
+            files = self.env["ir.attachment"].search([("id", "in", run.sudo().file_ids.ids)])
             made = (*run.audit_ids, *files)
             run.links = [{"model": each._name, "id": each.id, "name": each.display_name} for each in made]
 

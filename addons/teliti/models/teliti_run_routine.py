@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from markupsafe import Markup
-from odoo import fields, models
+from odoo import Command, fields, models
 
 from teliti_agent.language import language_of
 
@@ -15,6 +15,7 @@ class TelitiRun(models.Model):
     _inherit = "teliti.run"
 
     version_id = fields.Many2one("teliti.routine.version", "Routine", index="btree_not_null", ondelete="restrict")
+    file_ids = fields.Many2many("ir.attachment", string="Files")
 
     def _open_routine(self, version: models.Model) -> Self:
         """Queue it for this user and company, unless it is under way for them."""
@@ -48,6 +49,9 @@ class TelitiRun(models.Model):
             run.env["mail.activity"].create({"activity_type_id": run.env.ref("teliti.activity_routine").id, **values})
 
     def _attach(self, name: str, raw: bytes) -> models.Model:
-        """A part of the log, which those can download who may read the run."""
-        values = {"name": name, "raw": raw, "res_model": self._name, "res_id": self.id}
-        return self.env["ir.attachment"].sudo().create(values)
+        """A file belongs to the conversation, so only the user who asked can download it."""
+        conversation = self.sudo().conversation_id
+        values = {"name": name, "raw": raw, "res_model": conversation._name, "res_id": conversation.id}
+        file = self.env["ir.attachment"].sudo().create(values)
+        self._amend(file_ids=[Command.link(file.id)])
+        return file

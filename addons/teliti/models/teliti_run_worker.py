@@ -12,6 +12,7 @@ from odoo.tools import SQL
 
 from ..running import ending, jobs
 from ..running.execution import CONFLICTS, Cancelled, LiveExecution
+from ..running.model import DEADLINE_SECONDS
 from .teliti_run_audit import SLICE_SECONDS
 
 # The first half of an advisory lock's key, "TELI". The run's id is the second.
@@ -79,7 +80,7 @@ class TelitiRun(models.Model):
         started = time.monotonic()
         with suppress(Cancelled):
             while self.sudo().state == "running" and self._audit_in_turn(started + SLICE_SECONDS):
-                if not any(self._try_once(started + jobs.DEADLINE_SECONDS) for _try in range(TRIES)):
+                if not any(self._try_once(started + DEADLINE_SECONDS) for _try in range(TRIES)):
                     self._fail(
                         "Someone else was changing the same records. Please ask again.",
                         "Ada yang sedang mengubah data yang sama. Silakan minta lagi.",

@@ -47,6 +47,14 @@ class TelitiTools(models.AbstractModel):
             return desk
         raise UserError("Teliti's tools work only within a run. Use teliti.run.call_tool.")
 
+    def _private_tools(self) -> set[str]:
+        """Those that read what is the user's alone. Nobody else sees a run that called one."""
+        return set()
+
+    def _with_usual_account(self, move_type: str, partner: models.Model, lines: Sequence[Line]) -> Sequence[Line]:
+        """Where lines that name no account may get one."""
+        return lines
+
     @tool
     def calculate(self, expression: Text) -> Decimal:
         """Work out a sum of digits, "." for decimals, + - * / ( ) and %. As on a calculator, 200 + 10% is 220."""

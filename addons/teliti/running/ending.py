@@ -39,6 +39,8 @@ def from_reply(result: Result, reply: Reply) -> Ending:
         "assumptions": list(reply.assumptions),
         "documents": [document.model_dump(mode="json") for document in reply.documents],
         "result": reply.result,
+        "topic": reply.topic and asdict(reply.topic),
+        "resolved": list(reply.resolved),
         "checks": [
             {"name": check.name, "status": check.status, "messages": [finding.message for finding in check.findings]}
             for check in reply.checks

@@ -15,7 +15,8 @@ from teliti_agent.trajectory import Step
 from teliti_verifiers import Finding
 
 from . import ending, scope
-from .jobs import DEADLINE_SECONDS, AccountingJob
+from .jobs import AccountingJob
+from .model import DEADLINE_SECONDS
 
 CONFLICTS = (*PG_CONCURRENCY_EXCEPTIONS_TO_RETRY, ConcurrencyError)
 # A line of an entry takes up to four steps, and an entry has up to 200 lines.

@@ -3,7 +3,7 @@
     <record id="run_company" model="ir.rule">
         <field name="name">Teliti runs: company</field>
         <field name="model_id" ref="model_teliti_run"/>
-        <field name="domain_force">[('company_id', 'in', company_ids)]</field>
+        <field name="domain_force">[('company_id', 'in', company_ids), '|', ('private', '=', False), ('user_id', '=', user.id)]</field>
     </record>
 
     <record id="run_own" model="ir.rule">
@@ -30,7 +30,7 @@
     <record id="event_company" model="ir.rule">
         <field name="name">Teliti log: company</field>
         <field name="model_id" ref="model_teliti_event"/>
-        <field name="domain_force">[('run_id.company_id', 'in', company_ids)]</field>
+        <field name="domain_force">[('run_id.company_id', 'in', company_ids), '|', ('run_id.private', '=', False), ('run_id.user_id', '=', user.id)]</field>
     </record>
 
     <record id="event_own" model="ir.rule">
@@ -50,26 +50,6 @@
     <record id="event_manager" model="ir.rule">
         <field name="name">Teliti log: all</field>
         <field name="model_id" ref="model_teliti_event"/>
-        <field name="domain_force">[(1, '=', 1)]</field>
-        <field name="groups" eval="[Command.link(ref('account.group_account_manager'))]"/>
-    </record>
-
-    <record id="conversation_company" model="ir.rule">
-        <field name="name">Teliti conversations: company</field>
-        <field name="model_id" ref="model_teliti_conversation"/>
-        <field name="domain_force">[('company_id', 'in', company_ids)]</field>
-    </record>
-
-    <record id="conversation_own" model="ir.rule">
-        <field name="name">Teliti conversations: own</field>
-        <field name="model_id" ref="model_teliti_conversation"/>
-        <field name="domain_force">[('user_id', '=', user.id)]</field>
-        <field name="groups" eval="[Command.link(ref('account.group_account_invoice'))]"/>
-    </record>
-
-    <record id="conversation_manager" model="ir.rule">
-        <field name="name">Teliti conversations: all</field>
-        <field name="model_id" ref="model_teliti_conversation"/>
         <field name="domain_force">[(1, '=', 1)]</field>
         <field name="groups" eval="[Command.link(ref('account.group_account_manager'))]"/>
     </record>

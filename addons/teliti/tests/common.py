@@ -76,7 +76,7 @@ class TelitiCase(TransactionCase):
         """Have the worker make these calls, whatever the request says. `thinking` runs where inference would."""
 
         class Scripted(CallJob):
-            def __init__(job, request, books, judge):
+            def __init__(job, request, books, judge, planner):
                 super().__init__(calls[0], books, judge.language)
                 self.request, self.judge = request, judge
 

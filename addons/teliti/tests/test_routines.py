@@ -56,7 +56,7 @@ class TestRoutines(RoutineCase):
         self.draft_invoice(invoice_date="2025-06-01")
         run = self.run_now(self.routine(ERRORS_OF_JUNE))
         self.assertEqual((run.state, run.user_id, run.audit_ids.warnings), ("done", self.manager, 1), run.answer)
-        file = run.env["ir.attachment"].search([("res_model", "=", run._name), ("res_id", "=", run.id)])
+        file = run.file_ids
         _headings, *rows = self.sheets(file.raw)[0].values
         self.assertEqual([row[4] for row in rows], [faulty.name])
         activity = self.activities(self.manager)

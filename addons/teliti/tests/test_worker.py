@@ -14,7 +14,7 @@ from teliti_agent.llm.interface import Prompt
 from teliti_agent.tools import Call
 
 from ..models.teliti_run_worker import WORKER_LOCK
-from ..running import execution, jobs
+from ..running import execution, jobs, model
 from .common import TelitiCase
 
 EXTRA = Call("extra")
@@ -34,7 +34,7 @@ class TestWorker(TelitiCase):
         server = self.enterContext(socket.create_server(("127.0.0.1", 0)))
         url = f"http://127.0.0.1:{server.getsockname()[1]}"
         self.env["ir.config_parameter"].set_param("teliti.model_url", url)
-        self.patch(jobs, "NAMING_TIMEOUT_SECONDS", 0.05)
+        self.patch(model, "NAMING_TIMEOUT_SECONDS", 0.05)
         self.script(self.create, thinking=lambda: self.judge.vote(PROMPT))
         return server, url
 
@@ -149,11 +149,11 @@ class TestWorker(TelitiCase):
 
     def test_a_model_that_is_down_or_slow_fails_the_run(self):
         server, url = self.silent_model()
-        self.patch(jobs, "MODEL_TIMEOUT_SECONDS", 0.1)
+        self.patch(model, "MODEL_TIMEOUT_SECONDS", 0.1)
         slow = self.ask("slow")
-        self.patch(jobs, "DEADLINE_SECONDS", 0)
+        self.patch(model, "DEADLINE_SECONDS", 0)
         late = self.ask("late")
-        self.patch(jobs, "DEADLINE_SECONDS", 60)
+        self.patch(model, "DEADLINE_SECONDS", 60)
         server.close()
         down = self.ask("down")
         for run, words in [(slow, "within 0.1 s"), (late, "in all"), (down, "did not answer: ")]:

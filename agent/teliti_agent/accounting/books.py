@@ -8,10 +8,24 @@ from typing import Any, Protocol
 
 from teliti_agent.accounting.records import Document
 from teliti_agent.rules import Rule
-from teliti_agent.tools import Tool
+from teliti_agent.tools import Call, Tool
 from teliti_verifiers.ledger.outcome import Check
 
 LONGEST_REQUEST = 4000
+
+
+@dataclass(frozen=True)
+class Message:
+    """An earlier request of the conversation, with what came of it."""
+
+    number: int
+    text: str
+    answer: str
+    state: str
+    topic: Call | None = None
+    """The call that did its work, with its arguments as JSON data. Only a run that passed has one."""
+    result: Any = None
+    """What its last call returned, as JSON data."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +39,12 @@ class Request:
     """The open contact."""
     last_document_id: int | None = None
     """The document that the conversation last dealt with."""
+    history: Sequence[Message] = ()
+    """The latest messages and those named by number, the newest first."""
+    referred: Sequence[Message] = ()
+    """Those that the text names, as `@3`."""
+    antecedent: Message | None = None
+    """Set where the text only amends an earlier message, as "and last month?" does."""
 
 
 class Books(Protocol):
@@ -36,6 +56,9 @@ class Books(Protocol):
 
     def verify(self) -> Sequence[Check]:
         """Read back and check what this attempt wrote, showed or worked out. One `Check` for each name."""
+
+    def recalled(self) -> Sequence[str]:
+        """The memories that this attempt used, in words."""
 
     def fingerprint(self) -> str:
         """Of what this attempt stored, without ids."""
@@ -53,4 +76,8 @@ class Reply:
     assumptions: Sequence[str] = ()
     documents: Sequence[Document] = ()
     result: Any = None
-    """For a direct call: what the tool returned, as JSON data."""
+    """What the last call returned, as JSON data."""
+    topic: Call | None = None
+    """The call that did the work, which a follow-up may repeat or amend."""
+    resolved: Sequence[Mapping[str, Any]] = ()
+    """What the request's references stood for: `words`, the message's `number`, and a `label`."""

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from teliti_agent.accounting import replies
 from teliti_agent.accounting.books import Books, Reply, Request
 from teliti_agent.accounting.marks import Marks
-from teliti_agent.accounting.plans import plan_request
+from teliti_agent.accounting.plans import Planner
 from teliti_agent.accounting.recall import load_tagger
 from teliti_agent.accounting.trace import untraced
 from teliti_agent.controller import Result
@@ -64,7 +64,8 @@ class LedgerJob(ABC):
     def reply(self, result: Result) -> Reply:
         if result.state != "passed":
             return replies.unfinished(result, self._checks, self._language)
-        return replies.finished(self._done, self._checks, self._assumptions, self._language)
+        notes = [*self._assumptions, *self._books.recalled()]
+        return replies.finished(self._done, self._checks, notes, self._language)
 
     def _check(self) -> Sequence[Check]:
         return self._books.verify()
@@ -115,9 +116,9 @@ class CallJob(LedgerJob):
 
 
 class RequestJob(LedgerJob):
-    def __init__(self, request: Request, books: Books, judge: Judge) -> None:
+    def __init__(self, request: Request, books: Books, judge: Judge, planner: Planner) -> None:
         super().__init__(books, judge.language)
-        self._request, self._judge = request, judge
+        self._request, self._judge, self._planner = request, judge, planner
         self._tagging: Tagging | None = None
 
     def recall(self) -> str:
@@ -132,7 +133,7 @@ class RequestJob(LedgerJob):
         assert self._tagging
         marks = Marks(self._tagging, self._judge)
         self._assumptions = marks.assumptions
-        return plan_request(marks, self._request)
+        return self._planner(marks, self._request)
 
     def _check(self) -> Sequence[Check]:
         said = [_tidy(self._request.text), *self._judge.answers]

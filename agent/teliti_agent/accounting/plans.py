@@ -4,7 +4,7 @@ Each function reads at once and returns a plan that runs later, so no inference 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from teliti_agent.accounting import lookups
@@ -13,6 +13,7 @@ from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.dating import audit_period, document_dates, rate_date
 from teliti_agent.accounting.doubts import ask_amount, go_on, insist
 from teliti_agent.accounting.entries import read_legs
+from teliti_agent.accounting.existing import existing_document
 from teliti_agent.accounting.intents import asks_to_post, name_the_rest, read_intent
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.prices import Pricing
@@ -23,8 +24,12 @@ from teliti_agent.tools import Call, Plan, in_order
 _TAX_WORD = re.compile(r"ppn|pajak|vat|tax", re.IGNORECASE)
 
 
-def plan_request(marks: Marks, request: Request) -> Plan:
-    return PLANS[read_intent(marks, request)](marks, request)
+Planner = Callable[[Marks, Request], Plan]
+
+
+def plan_request(marks: Marks, request: Request, planners: Mapping[str, Planner]) -> Plan:
+    """`planners` has one for each intent that is on offer."""
+    return planners[read_intent(marks, request)](marks, request)
 
 
 def _ppn(marks: Marks, request: Request) -> Plan:
@@ -123,7 +128,7 @@ def _entry(marks: Marks, request: Request) -> Plan:
 def _show(marks: Marks, request: Request) -> Plan:
     judge = marks.judge
     name_the_rest(marks, booking=False)
-    document = yield from lookups.existing_document(marks, request, posting=False)
+    document = yield from existing_document(marks, request, posting=False)
     untaxed = document.kind in ("invoice", "bill") and document.currency == "IDR" and document.base and not document.ppn
     if (
         untaxed
@@ -141,7 +146,7 @@ def _post(marks: Marks, request: Request) -> Plan:
     name_the_rest(marks, booking=True)
     if marks.cue("draft") > POSSIBLE:
         go_on(marks.judge, "Should I post it now?", "Apakah diposting sekarang?")
-    document = yield from lookups.existing_document(marks, request, posting=True)
+    document = yield from existing_document(marks, request, posting=True)
     yield Call("post_document", {"document_id": document.id})
 
 
@@ -156,7 +161,7 @@ def _audit(marks: Marks, request: Request) -> Plan:
     return in_order(Call("audit_books", {"period": period and f"{period.first} to {period.last}"}))
 
 
-PLANS: dict[str, Callable[[Marks, Request], Plan]] = {
+PLANS: dict[str, Planner] = {
     "ppn": _ppn,
     "calc": _sum,
     "invoice": partial(_document, "create_invoice"),

@@ -79,7 +79,14 @@ def finished(done: Done, checks: Sequence[Check], assumptions: Sequence[str], la
     notes = list(dict.fromkeys(notes))
     paragraphs = ["\n".join([text, *warnings]), *details, "\n".join(f"- {note}" for note in notes)]
     whole = "\n\n".join(filter(None, paragraphs))
-    return Reply(whole, checks, figures, currency, notes, documents, to_jsonable_python(result))
+    return Reply(whole, checks, figures, currency, notes, documents, to_jsonable_python(result), _topic(done))
+
+
+def _topic(done: Done) -> Call:
+    """Posting what was just drafted, or making a file of a result, is not what the request was about."""
+    calls = [call for call, _ in done]
+    call = next((call for call in reversed(calls) if call.tool not in ("post_document", "make_spreadsheet")), calls[-1])
+    return Call(call.tool, to_jsonable_python(call.arguments))
 
 
 def _document(document: Document, created: bool, language: Language) -> str:

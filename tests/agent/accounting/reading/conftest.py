@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,6 +14,7 @@ from teliti_agent.accounting import ppn, recall
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.calculator import calculate
 from teliti_agent.accounting.names import match_partner
+from teliti_agent.accounting.plans import PLANS, plan_request
 from teliti_agent.accounting.records import Document, EntryLine, Line, Match, Matches
 from teliti_agent.controller import Budget, Controller
 from teliti_agent.judge import Judge
@@ -115,6 +117,9 @@ class PaperBooks:
     def verify(self):
         return [Check("request", "passed")]
 
+    def recalled(self):
+        return []
+
     def fingerprint(self):
         return repr(self.created)
 
@@ -153,7 +158,8 @@ def carry_out(text, *answers, books=None, model=None, today=TODAY, **place):
             raise NeedsAnswer(question)
         return waiting.pop(0)
 
-    job = jobs.RequestJob(Request(text, today, **place), books, Judge(model, ask, detect(text)))
+    planner = partial(plan_request, planners=PLANS)
+    job = jobs.RequestJob(Request(text, today, **place), books, Judge(model, ask, detect(text)), planner)
     result = Controller(job, lambda step: None, Budget(steps=500)).run()
     return SimpleNamespace(state=result.state, reply=job.reply(result), asked=asked, books=books, result=result)
 

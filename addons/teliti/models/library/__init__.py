@@ -1,0 +1,1 @@
+"""Uploaded documents, and the search through them."""

@@ -1,0 +1,1 @@
+"""The model servers that an administrator chooses from."""

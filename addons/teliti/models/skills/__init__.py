@@ -1,0 +1,1 @@
+"""What Teliti offers, as records, and the text that the model writes."""
