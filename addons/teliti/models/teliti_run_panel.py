@@ -48,6 +48,10 @@ class TelitiRun(models.Model):
         pending = self.approval_ids.filtered(lambda approval: approval.state == "pending")
         return {
             **{name: self[name] for name in ("id", "text", "language", "state", "answer", "figures", "question")},
+            "number": self.number,
+            "streamed": self.streamed or "",
+            "resolved": self.resolved or [],
+            "result": self.result if isinstance(self.result, dict) and "kind" in self.result else None,
             "tool": self.call and self.call["tool"],
             "currency": self.currency or self.company_id.currency_id.name,
             "assumptions": self.assumptions or [],

@@ -1,5 +1,6 @@
 import { Component } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
+import { registry } from "@web/core/registry";
 
 const NAMES = {
     balance: _t("Debit equals credit"),
@@ -14,6 +15,10 @@ const STATUSES = {
     skipped: { word: _t("Skipped"), icon: "fa-minus-circle", tone: "text-muted" },
 };
 
+/** Plain words for each check, by its name. */
+const names = registry.category("teliti.checks");
+Object.entries(NAMES).forEach(([name, plain]) => names.add(name, plain));
+
 /** Five skipped checks beside an audit would read as the audit's own. */
 export function hasChecks({ checks, links }) {
     return (checks || []).some((check) => !links?.length || check.status !== "skipped");
@@ -27,7 +32,7 @@ export class Checks extends Component {
         return this.props.checks.map((check) => ({
             ...check,
             ...STATUSES[check.status],
-            label: NAMES[check.name] || check.name,
+            label: names.get(check.name, check.name),
         }));
     }
 }

@@ -8,6 +8,7 @@ import { Document } from "./document";
 import { Figures } from "./figures";
 import { Made } from "./made";
 import { Question } from "./question";
+import { Result } from "./result";
 import { toolWords } from "./step_words";
 import { Steps } from "./steps";
 
@@ -20,7 +21,7 @@ const SETBACKS = {
 /** One request, and all that came of it. */
 export class Run extends Component {
     static template = "teliti.Run";
-    static components = { Approval, Assumptions, Checks, Document, Figures, Made, Question, Steps };
+    static components = { Approval, Assumptions, Checks, Document, Figures, Made, Question, Result, Steps };
     static props = { run: Object, isLast: Boolean };
 
     setup() {

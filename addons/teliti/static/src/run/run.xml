@@ -19,6 +19,7 @@
             <Approval t-foreach="run.pending_approvals" t-as="approval" t-key="approval.id" approval="approval"/>
             <button t-if="canCancel" type="button" class="o_teliti_cancel btn btn-sm btn-secondary align-self-start"
                     t-att-disabled="conversation.busy" t-on-click="cancel">Cancel request</button>
+            <Result t-if="run.result and !isWorking" run="run"/>
             <Figures t-if="run.figures" figures="run.figures" currency="run.currency"/>
             <Assumptions t-if="run.assumptions.length" assumptions="run.assumptions" language="run.language"/>
             <Document t-foreach="run.documents" t-as="document" t-key="document.id" document="document" unfolded="run.documents.length === 1"/>

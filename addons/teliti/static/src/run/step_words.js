@@ -1,4 +1,5 @@
 import { _t } from "@web/core/l10n/translation";
+import { registry } from "@web/core/registry";
 
 const KINDS = {
     recall: _t("Read the request"),
@@ -26,6 +27,7 @@ const TOOLS = {
     create_invoice: _t("Draft the invoice"),
     create_bill: _t("Draft the bill"),
     create_entry: _t("Draft the journal entry"),
+    revise_draft: _t("Change the draft"),
     post_document: _t("Post the document"),
     audit_books: _t("Audit the books"),
     keep_findings: _t("Choose the findings"),
@@ -33,6 +35,10 @@ const TOOLS = {
     make_spreadsheet: _t("Make the spreadsheet"),
     notify_me: _t("Notify you"),
 };
+
+/** Plain words for each tool, by its name. */
+const tools = registry.category("teliti.tools");
+Object.entries(TOOLS).forEach(([name, plain]) => tools.add(name, plain));
 
 const READS_ONLY = /^(calculate|find|show)(_|$)/;
 
@@ -45,9 +51,9 @@ export function plainSteps(all) {
     return shown.map((line, index) => ({ id: line.id, words: words(line), ending: ending(line, shown[index + 1]) }));
 }
 
-/** Another addon's tool goes by its name. */
+/** A tool that has no words in the registry goes by its name. */
 export function toolWords(name) {
-    return TOOLS[name] || _t("Use the tool %s", name);
+    return tools.get(name, null) || _t("Use the tool %s", name);
 }
 
 /** A rule that let a call through is no news. */
