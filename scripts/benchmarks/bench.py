@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Generator
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -26,7 +27,7 @@ from teliti_agent.hosting.templates import books_template
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.choice import open_model
-from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Vote
+from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Schema, Vote
 from teliti_agent.questions import NeedsAnswer, nobody
 from teliti_agent.rules import Refusal
 from teliti_verifiers.environment.sandbox import open_sandbox
@@ -52,6 +53,15 @@ class Abstaining:
 
     def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
         return Reply("", 0, 0)
+
+    def count(self, text: str) -> int:
+        return 0
+
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        return Reply("", 0, 0)
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        yield from ()
 
     def close(self) -> None:
         pass

@@ -1,10 +1,12 @@
 """The language model of a run, as the settings name it."""
 
 import time
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 
 from odoo import models
 
-from teliti_agent.llm.interface import Prompt, Vote
+from teliti_agent.llm.interface import Prompt, Reply, Schema
 from teliti_agent.llm.server import ServerModel
 from teliti_verifiers.errors import CannotJudge
 
@@ -15,17 +17,36 @@ NAMING_TIMEOUT_SECONDS = 1
 
 
 class TimedModel(ServerModel):
-    """However many votes a plan takes, the last ends by the deadline."""
+    """However many requests a plan makes, the last ends by the deadline. A text may take all the time that is left."""
 
     def __init__(self, url: str, deadline: float) -> None:
-        super().__init__(url, timeout=NAMING_TIMEOUT_SECONDS)
+        super().__init__(url, timeout=MODEL_TIMEOUT_SECONDS)
         self._deadline = deadline
 
-    def vote(self, prompt: Prompt) -> Vote:
-        self.timeout = min(MODEL_TIMEOUT_SECONDS, self._deadline - time.monotonic())
-        if self.timeout <= 0:
+    def seconds(self) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
             raise CannotJudge(f"The model server at {self.name} took more than {DEADLINE_SECONDS} s in all.")
-        return super().vote(prompt)
+        return min(self.timeout, left)
+
+    def describe(self) -> str:
+        with self._allowing(NAMING_TIMEOUT_SECONDS):
+            return super().describe()
+
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        with self._allowing(DEADLINE_SECONDS):
+            return super().fill(prompt, schema, limit)
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        with self._allowing(DEADLINE_SECONDS):
+            yield from super().stream(prompt, limit)
+
+    @contextmanager
+    def _allowing(self, seconds: float) -> Iterator[None]:
+        usual, self.timeout = self.timeout, seconds
+        try:
+            yield
+        finally:
+            self.timeout = usual
 
 
 def model_for(run: models.Model, deadline: float) -> ServerModel | None:

@@ -1,7 +1,7 @@
 """One run of `teliti fix`, from the module as it is to a verdict."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,7 +13,7 @@ from teliti_agent.fixing.trial import errors
 from teliti_agent.history import History
 from teliti_agent.judge import Judge
 from teliti_agent.llm.choice import open_model
-from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Vote
+from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Schema, Vote
 from teliti_agent.memory.lessons import Lessons
 from teliti_agent.questions import Ask, Question, nobody
 from teliti_agent.rules import Refusal
@@ -70,6 +70,15 @@ class _OnDemand:
 
     def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
         return self._opened().write(prompt, grammar, limit)
+
+    def count(self, text: str) -> int:
+        return self._opened().count(text)
+
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        return self._opened().fill(prompt, schema, limit)
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        return self._opened().stream(prompt, limit)
 
     def close(self) -> None:
         if self._model:

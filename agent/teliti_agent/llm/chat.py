@@ -1,20 +1,21 @@
-"""OpenAI's chat completion, with llama.cpp's `grammar`, answered by a local model."""
+"""OpenAI's chat completion, with llama.cpp's `grammar` or a JSON Schema, answered by a local model."""
 
 import json
 import re
 import time
 import uuid
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from teliti_agent.llm.interface import CONTEXT_TOKENS
-from teliti_agent.llm.local import RIVALS, LocalModel, Step
+from teliti_agent.llm.interface import BadPrompt
+from teliti_agent.llm.local import RIVALS, LocalModel, Step, decoded
+from teliti_agent.llm.schema import grammar_of
 
-# One long reply holds up every run behind it.
-MAX_TOKENS = 512
+# One long reply holds up every run behind it, so a longer one has to be asked for.
+DEFAULT_TOKENS = 512
 _LITERAL = r'"(?:[^"\\]|\\.)*"'
 _CHOICE = re.compile(rf"\s*root\s*::=\s*{_LITERAL}(?: *\| *{_LITERAL})*\s*")
 
@@ -33,6 +34,15 @@ class Message(BaseModel):
     content: Text
 
 
+class NamedSchema(BaseModel):
+    definition: dict[str, Any] = Field(alias="schema")
+
+
+class Format(BaseModel):
+    type: Literal["json_schema"]
+    json_schema: NamedSchema
+
+
 class Chat(BaseModel):
     """Settings that are not named here are ignored. Those that would change a reply's shape are refused."""
 
@@ -42,40 +52,66 @@ class Chat(BaseModel):
     max_tokens: int | None = Field(None, ge=1)
     logprobs: bool | None = False
     top_logprobs: int | None = Field(0, ge=0, le=RIVALS)
-    stream: Literal[False] | None = False
+    stream: bool | None = False
     n: Literal[1] | None = 1
     stop: None = None
     tools: None = None
-    response_format: None = None
+    response_format: Format | None = None
 
 
-def complete(model: LocalModel, chat: Chat) -> dict[str, Any]:
-    """Raises `BadPrompt` for a prompt that is too long, or a grammar that does not parse."""
-    options = choices_of(chat.grammar or "")
-    messages = [message.model_dump() for message in chat.messages]
-    # Only multiple-choice questions come again with the same start, and a state takes up to 0.4 GB of disk.
-    fixed = bool(options) and len(messages) > 1
-    with model.writing(messages, chat.grammar, chat.temperature or 0, keep_state=fixed) as writing:
-        room = min(chat.max_tokens or MAX_TOKENS, MAX_TOKENS, CONTEXT_TOKENS - writing.prompt_tokens)
-        steps = list(islice(_until_decided(writing.steps, options), room))
+def complete(model: LocalModel, chat: Chat, check: Callable[[], None]) -> dict[str, Any]:
+    """`check` is called after each token, and may raise to stop the model. A bad request raises `BadPrompt`."""
+    steps = []
+    with _replying(model, chat) as (read, written):
+        for step in written:
+            steps.append(step)
+            check()
     choice = {
         "index": 0,
-        "message": {"role": "assistant", "content": b"".join(step.token for step in steps).decode(errors="replace")},
+        "message": {"role": "assistant", "content": "".join(text for _, text in decoded(steps))},
         "logprobs": {"content": [_odds(step, chat.top_logprobs or 0) for step in steps]} if chat.logprobs else None,
         "finish_reason": "stop" if steps[-1].ends else "length",
     }
-    return {
-        "id": f"chatcmpl-{uuid.uuid4().hex}",
-        "object": "chat.completion",
-        "created": int(time.time()),
-        "model": model.name,
-        "choices": [choice],
-        "usage": {
-            "prompt_tokens": writing.prompt_tokens,
-            "completion_tokens": len(steps),
-            "total_tokens": writing.prompt_tokens + len(steps),
-        },
-    }
+    return {**_head(model, "chat.completion"), "choices": [choice], "usage": _usage(read, len(steps))}
+
+
+def complete_in_pieces(model: LocalModel, chat: Chat) -> Generator[dict[str, Any], None, None]:
+    """The first piece comes before any inference, so a bad request is known before a reply is begun."""
+    head, count, reason = _head(model, "chat.completion.chunk"), 0, "length"
+
+    def piece(**parts: object) -> dict[str, Any]:
+        return {**head, "choices": [{"index": 0, "delta": {}, "finish_reason": None, **parts}]}
+
+    with _replying(model, chat) as (read, written):
+        yield piece(delta={"role": "assistant"})
+        for step, text in decoded(written):
+            count, reason = count + 1, "stop" if step.ends else "length"
+            odds = {"content": [_odds(step, chat.top_logprobs or 0)]} if chat.logprobs else None
+            yield piece(delta={"content": text}, logprobs=odds)
+    yield {**piece(finish_reason=reason), "usage": _usage(read, count)}
+
+
+@contextmanager
+def _replying(model: LocalModel, chat: Chat) -> Iterator[tuple[int, Iterator[Step]]]:
+    """The prompt's length, and the reply's steps."""
+    if chat.grammar and chat.response_format:
+        raise BadPrompt("Give a grammar or a response_format, not both.")
+    grammar = grammar_of(chat.response_format.json_schema.definition) if chat.response_format else chat.grammar
+    options = choices_of(chat.grammar or "")
+    messages = [message.model_dump() for message in chat.messages]
+    # Only narrow questions come again with the same start, and a state takes up to 0.4 GB of disk.
+    fixed = bool(options or chat.response_format) and len(messages) > 1
+    with model.writing(messages, grammar, chat.temperature or 0, keep_state=fixed) as writing:
+        decided = writing._replace(steps=_until_decided(writing.steps, options))
+        yield writing.prompt_tokens, decided.take(chat.max_tokens or DEFAULT_TOKENS)
+
+
+def _head(model: LocalModel, kind: str) -> dict[str, Any]:
+    return {"id": f"chatcmpl-{uuid.uuid4().hex}", "object": kind, "created": int(time.time()), "model": model.name}
+
+
+def _usage(read: int, written: int) -> dict[str, int]:
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
 
 
 def choices_of(grammar: str) -> list[bytes]:

@@ -2,14 +2,28 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+
+from teliti_verifiers.errors import CannotJudge
 
 CONTEXT_TOKENS = 2048
+# The room that every prompt leaves for a reply.
+REPLY_TOKENS = 64
 
 # The share of an option that none of the model's likely tokens leads to. It keeps a logarithm finite.
 UNSEEN = 1e-6
+
+Schema = Mapping[str, Any]
+
+
+class BadPrompt(CannotJudge):
+    """The fault lies with what was asked, not with the model."""
+
+
+class Overflow(BadPrompt):
+    """The prompt, or the prompt with its reply, is longer than the model's context."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +56,7 @@ class Vote:
 @dataclass(frozen=True)
 class Reply:
     text: str
-    """Empty if the model did not finish within the limit."""
+    """Empty if the model did not finish within the limit, or if what it wrote is not valid."""
     prompt_tokens: int
     tokens: int
     """Those of the prompt and of the reply."""
@@ -51,10 +65,19 @@ class Reply:
 class LanguageModel(Protocol):
     name: str
 
+    def count(self, text: str) -> int:
+        """The text's tokens by the model's own tokenizer, or an upper bound where a server hides that."""
+
     def vote(self, prompt: Prompt) -> Vote: ...
 
     def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
         """A reply of at most `limit` tokens that keeps to a GBNF grammar. The prompt's options are not used."""
+
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        """JSON of at most `limit` tokens that keeps to a JSON Schema. The model does not see the schema."""
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        """Free text of at most `limit` tokens, as it is written. Closing stops the model, which is held till then."""
 
     def close(self) -> None:
         """Give back the model's memory. A later vote takes it again."""

@@ -1,10 +1,12 @@
 """A GGUF model in this process, through llama-cpp-python."""
 
+import codecs
 import ctypes
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,12 +14,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from teliti_agent.llm.engine import cores, load_engine
-from teliti_agent.llm.interface import CONTEXT_TOKENS, Prompt, Reply, Vote, weigh
+from teliti_agent.llm.interface import (
+    CONTEXT_TOKENS,
+    REPLY_TOKENS,
+    BadPrompt,
+    Overflow,
+    Prompt,
+    Reply,
+    Schema,
+    Vote,
+    weigh,
+)
+from teliti_agent.llm.schema import grammar_of, keeps_to
 from teliti_verifiers.environment.cache import mark_used, provide, prune
 from teliti_verifiers.errors import CannotJudge
 
 RIVALS = 100
-REPLY_TOKENS = 64
 KEPT_STATES = 24
 QUESTION = "\x00question\x00"
 
@@ -39,9 +51,18 @@ class Writing(NamedTuple):
     prompt_tokens: int
     steps: Iterator[Step]
 
+    def take(self, limit: int) -> Iterator[Step]:
+        """The steps up to the reply's end, the limit or the context's end, whichever comes first."""
+        for step in islice(self.steps, min(limit, CONTEXT_TOKENS - self.prompt_tokens)):
+            yield step
+            if step.ends:
+                return
 
-class BadPrompt(CannotJudge):
-    """The fault lies with what was asked, not with the model."""
+
+def decoded(steps: Iterable[Step]) -> Iterator[tuple[Step, str]]:
+    """Each step with the text that it completes, since one character may take several tokens."""
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    return ((step, decoder.decode(step.token).replace("\0", "")) for step in steps)
 
 
 class LocalModel:
@@ -50,6 +71,8 @@ class LocalModel:
         self._file = file
         self._engine = load_engine()
         self._lock = threading.Lock()
+        # Apart from the other, so that counting does not wait for a reply.
+        self._loading = threading.RLock()
         self._llama: Any = self._load()
 
     def vote(self, prompt: Prompt) -> Vote:
@@ -59,18 +82,34 @@ class LocalModel:
 
     def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
         with self.writing(prompt.messages(), grammar, keep_state=True) as writing:
-            steps: list[Step] = []
-            for step in islice(writing.steps, min(limit, CONTEXT_TOKENS - writing.prompt_tokens)):
-                steps.append(step)
-                if step.ends:
-                    break
-        text = b"".join(step.token for step in steps).decode(errors="replace") if steps[-1].ends else ""
+            steps = list(writing.take(limit))
+        text = "".join(text for _, text in decoded(steps)) if steps and steps[-1].ends else ""
         return Reply(text, writing.prompt_tokens, writing.prompt_tokens + len(steps))
 
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        reply = self.write(prompt, grammar_of(schema), limit)
+        if not reply.text and reply.tokens == CONTEXT_TOKENS < reply.prompt_tokens + limit:
+            raise _overflow(reply.prompt_tokens)
+        return reply if reply.text and keeps_to(schema, reply.text) else replace(reply, text="")
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        with self.writing(prompt.messages()) as writing:
+            for step, text in decoded(writing.take(limit)):
+                if text:
+                    yield text
+                if step.ends:
+                    return
+        if writing.prompt_tokens + limit > CONTEXT_TOKENS:
+            raise _overflow(writing.prompt_tokens)
+
     def count(self, text: str) -> int:
-        with self._lock:
+        return len(self.tokenize(text))
+
+    def tokenize(self, text: str) -> list[int]:
+        """A control token that is typed in the text stays text."""
+        with self._loading:
             self._llama = self._llama or self._load()
-            return len(self._llama.tokenize(text.encode(), add_bos=False, special=False))
+            return list(self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=False))
 
     @contextmanager
     def writing(
@@ -85,20 +124,18 @@ class LocalModel:
         With `keep_state`, all before the last message counts as fixed text, whose state is kept on disk.
         """
         with self._lock:
-            self._llama = self._llama or self._load()
+            question = self.tokenize(messages[-1]["content"])
             rules = self._compile(grammar) if grammar else None
             head, tail = self._frame(messages)
-            # Tokenised apart, so that a control token typed in a request stays text.
-            question = self._llama.tokenize(messages[-1]["content"].encode(), add_bos=False, special=False)
             tokens = [*head, *question, *tail]
             if len(tokens) + REPLY_TOKENS > CONTEXT_TOKENS:
-                raise BadPrompt(f"A prompt of {len(tokens)} tokens does not fit the model's context.")
+                raise _overflow(len(tokens))
             if keep_state:
                 self._restore(head)
             yield Writing(len(head), len(tokens), self._write(tokens, rules, temperature))
 
     def close(self) -> None:
-        with self._lock:
+        with self._lock, self._loading:
             if self._llama:
                 self._llama.close()
             self._llama = None
@@ -136,7 +173,8 @@ class LocalModel:
             eos_token=text(self._llama.token_eos()),
             bos_token=text(self._llama.token_bos()) if self._llama.token_bos() >= 0 else "",
         )
-        rendered = formatter(messages=[*messages[:-1], {**messages[-1], "content": QUESTION}]).prompt
+        framed = [*messages[:-1], {**messages[-1], "content": QUESTION}]
+        rendered = formatter(messages=framed, enable_thinking=False).prompt
         head, tail = (self._llama.tokenize(p.encode(), add_bos=False, special=True) for p in rendered.split(QUESTION))
         return head, tail
 
@@ -171,3 +209,7 @@ class LocalModel:
             likely = [*np.argsort(logprobs)[-RIVALS:].tolist(), token]
             rivals = {llama.detokenize([rival]).decode(errors="replace"): float(logprobs[rival]) for rival in likely}
             yield Step(llama.detokenize([token]), rivals, self._engine.llama_vocab_is_eog(llama._model.vocab, token))
+
+
+def _overflow(tokens: int) -> Overflow:
+    return Overflow(f"A prompt of {tokens} tokens, with its reply, does not fit the model's context.")

@@ -1,110 +1,111 @@
-"""A model behind an OpenAI-compatible server that takes llama.cpp's `grammar`."""
+"""A model behind a server, whose every reply is checked."""
 
 import json
-import math
+from collections.abc import Generator
+from contextlib import closing, suppress
+from functools import cached_property
 from typing import Any
+from urllib.parse import unquote
 
-import httpx
-
-from teliti_agent.llm.interface import Prompt, Reply, Vote, weigh
-from teliti_agent.llm.transport import MAX_REPLY_BYTES, ReplyTooLarge, exchange
-from teliti_verifiers.errors import CannotJudge
+from teliti_agent.llm.dialects.openai import Completion, Dialect, LlamaServer, TelitiServe
+from teliti_agent.llm.endpoint import MALFORMED, MAX_TEXT, Endpoint, Refused, parse_url
+from teliti_agent.llm.interface import Prompt, Reply, Schema, Vote
+from teliti_agent.llm.schema import grammar_of, keeps_to
 
 TIMEOUT_SECONDS = 120
-MAX_NAME = 200
-_MALFORMED = (ValueError, LookupError, TypeError, ArithmeticError, RecursionError)
+_OWNERS = {"teliti": TelitiServe, "llamacpp": LlamaServer}
 
 
 class ServerModel:
-    """`timeout` is the seconds that one request may take in all. Every failure is a `CannotJudge`."""
+    """`timeout` is the seconds that one request may take in all. Every failure is a `CannotJudge`.
 
-    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS) -> None:
-        try:
-            address = httpx.URL(url.strip())
-            valid = address.scheme in ("http", "https") and address.host and (address.port or 0) in range(2**16)
-        except (httpx.InvalidURL, ValueError):
-            valid = False
-        if not valid:
-            raise CannotJudge("The model's URL is not valid. It looks like http://127.0.0.1:8070.")
-        # The name goes into reports, so it carries no password.
-        self.name = str(address.copy_with(username=None, password=None, query=None))
-        self.timeout = timeout
-        self._address = address
+    `model`, or else what follows a # in the URL, picks one of the server's models.
+    """
+
+    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS, *, model: str = "", key: str = "") -> None:
+        address = parse_url(url)
+        self.timeout, self.chosen = timeout, model.strip() or unquote(address.fragment)
+        self._endpoint = Endpoint(address, key, self.seconds)
+        self.name = self._endpoint.name
+
+    def seconds(self) -> float:
+        """The time that the next request may take."""
+        return self.timeout
+
+    def models(self) -> list[str]:
+        """The names of those that the server offers."""
+        return [each["id"] for each in self._listing]
 
     def describe(self) -> str:
-        """The name that the server gives its model. It costs no inference."""
-        content = self._request("models")
-        try:
-            name = json.loads(content)["data"][0]["id"]
-        except _MALFORMED as error:
-            raise self._failure("names no model") from error
-        if not isinstance(name, str) or not name.strip() or not name.isprintable():
-            raise self._failure("names no model")
-        return name[:MAX_NAME]
+        """The name of the model that answers. It costs no inference."""
+        if not self._dialect.model:
+            raise self._endpoint.failure("names no model")
+        return self._dialect.model
+
+    def count(self, text: str) -> int:
+        with self._endpoint.expecting("did not count the tokens"):
+            return self._dialect.count(text.encode(errors="replace").decode()) if text else 0
 
     def vote(self, prompt: Prompt) -> Vote:
-        request = {
-            "messages": prompt.messages(),
-            "grammar": prompt.grammar(),
-            "temperature": 0,
-            "max_tokens": 64,
-            "logprobs": True,
-            "top_logprobs": 20,
-        }
-        content = self._request("chat/completions", request)
-        try:
-            reply = json.loads(content)
-            choice = reply["choices"][0]
-            written = [
-                (step["token"], {rival["token"]: _logprob(rival) for rival in [*step["top_logprobs"], step]})
-                for step in choice["logprobs"]["content"]
-            ]
-            if written and choice["message"]["content"] in prompt.options:
-                return Vote(weigh(prompt.options, written), _tokens(reply))
-        except _MALFORMED as error:
-            raise self._failure("sent no reply with token probabilities") from error
-        raise self._failure("did not keep to the grammar")
+        with self._endpoint.expecting("sent no reply with token probabilities"):
+            if vote := self._dialect.vote(prompt):
+                return vote
+        raise self._endpoint.failure("did not keep to the grammar")
 
     def write(self, prompt: Prompt, grammar: str, limit: int) -> Reply:
-        request = {"messages": prompt.messages(), "grammar": grammar, "temperature": 0, "max_tokens": limit}
-        content = self._request("chat/completions", request)
-        try:
-            reply = json.loads(content)
-            choice = reply["choices"][0]
-            text = str(choice["message"]["content"]) if choice["finish_reason"] == "stop" else ""
-            return Reply(text, int(reply["usage"]["prompt_tokens"]), _tokens(reply))
-        except _MALFORMED as error:
-            raise self._failure("sent no reply") from error
+        with self._endpoint.expecting("sent no reply"):
+            done = self._dialect.write(prompt, grammar, limit)
+            return _reply(done, done.finished)
+
+    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
+        grammar_of(schema)  # So that every backend refuses the same schemas.
+        with self._endpoint.expecting("sent no reply"):
+            done = self._dialect.fill(prompt, schema, limit)
+        self._check_room(done, limit)
+        with self._endpoint.expecting("did not keep to the schema"):
+            return _reply(done, done.finished and keeps_to(schema, done.text))
+
+    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
+        with self._endpoint.expecting("sent no text"), closing(self._dialect.stream(prompt, limit)) as pieces:
+            try:
+                while True:
+                    if piece := next(pieces).replace("\0", ""):
+                        yield piece.encode(errors="replace").decode()
+            except StopIteration as end:
+                done = end.value
+        if not done:
+            raise self._endpoint.failure("broke off its reply")
+        self._check_room(done, limit)
 
     def close(self) -> None:
         """The server keeps its own memory."""
 
-    def _request(self, route: str, body: object = None) -> bytes:
-        url = self._address.copy_with(path=f"{self._address.path.rstrip('/').removesuffix('/v1')}/v1/{route}")
-        try:
-            status, content = exchange(url, body, self.timeout)
-        except TimeoutError as error:
-            raise self._failure(f"did not answer within {self.timeout:.3g} s") from error
-        except ReplyTooLarge as error:
-            raise self._failure(f"sent a reply of more than {MAX_REPLY_BYTES // 2**20} MiB") from error
-        except (httpx.HTTPError, OSError, ValueError) as error:
-            raise self._failure(f"did not answer: {str(error)[:MAX_NAME].rstrip('.')}") from error
-        if not httpx.codes.is_success(status):
-            raise self._failure(f"answered with status {status}")
-        return content
+    def _check_room(self, done: Completion, limit: int) -> None:
+        if not done.finished and done.written_tokens < limit:
+            raise self._endpoint.overflow()
 
-    def _failure(self, what: str) -> CannotJudge:
-        return CannotJudge(f"The model server at {self.name} {what}.")
+    @cached_property
+    def _listing(self) -> list[Any]:
+        with suppress(*MALFORMED):
+            try:
+                listed = json.loads(self._endpoint.read("v1/models"))["data"]
+            except Refused as refusal:
+                if refusal.status in (404, 405, 501):
+                    return []
+                raise
+            return [each for each in listed if _is_name(each["id"])]
+        return []
+
+    @cached_property
+    def _dialect(self) -> Dialect:
+        names, owners = self.models(), [str(each.get("owned_by")) for each in self._listing]
+        kind = next((_OWNERS[owner] for owner in owners if owner in _OWNERS), Dialect)
+        return kind(self._endpoint, self.chosen or next(iter(names), ""))
 
 
-def _logprob(step: Any) -> float:
-    if math.isnan(step["logprob"]):
-        raise ValueError("not a number")
-    return min(float(step["logprob"]), 0)
+def _is_name(name: object) -> bool:
+    return isinstance(name, str) and bool(name.strip()) and name.isprintable() and len(name) <= MAX_TEXT
 
 
-def _tokens(reply: Any) -> int:
-    # The count is logged in an integer column.
-    if (count := int(reply["usage"]["total_tokens"])) not in range(2**24):
-        raise ValueError("not a count of tokens")
-    return count
+def _reply(done: Completion, valid: bool) -> Reply:
+    return Reply(done.text if valid else "", done.prompt_tokens, done.prompt_tokens + done.written_tokens)

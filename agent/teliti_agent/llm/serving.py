@@ -5,20 +5,28 @@ import select
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from teliti_agent.llm.chat import Chat, complete
-from teliti_agent.llm.local import BadPrompt, LocalModel
+from teliti_agent.llm.chat import Chat, complete, complete_in_pieces
+from teliti_agent.llm.interface import BadPrompt
+from teliti_agent.llm.local import LocalModel
 from teliti_verifiers.errors import CannotJudge
 
 MAX_BODY_BYTES = 2**17
 MAX_QUEUE = 16
 MAX_CONNECTIONS = 64
 READ_SECONDS = 10
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+class Tokenizing(BaseModel):
+    content: str
 
 
 class Refusal(Exception):
@@ -76,7 +84,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         try:
             self._check_origin()
-            self._send(200, self._route())
+            self._route()
         except Refusal as refusal:
             self.send_error(refusal.status, str(refusal))
         except BadPrompt as error:
@@ -103,32 +111,50 @@ class _Handler(BaseHTTPRequestHandler):
         if self.headers.get("Origin") not in (None, *(f"http://{host}" for host in own)):
             raise Refusal(403, "This server does not answer web pages.")
 
-    def _route(self) -> object:
+    def _route(self) -> None:
+        model = self.server.model
         match self.command, self.path.partition("?")[0]:
             case "GET", "/v1/models":
-                model = {"id": self.server.model.name, "object": "model", "created": 0, "owned_by": "teliti"}
-                return {"object": "list", "data": [model]}
+                listed = {"id": model.name, "object": "model", "created": 0, "owned_by": "teliti"}
+                self._send(200, {"object": "list", "data": [listed]})
+            case "POST", "/tokenize":
+                self._send(200, {"tokens": model.tokenize(self._read(Tokenizing).content)})
             case "POST", "/v1/chat/completions":
-                chat = self._read_chat()
+                chat = self._read(Chat)
                 with self.server.turn():
                     self._check_waiting()
-                    return complete(self.server.model, chat)
-        raise Refusal(404, "This server has GET /v1/models and POST /v1/chat/completions.")
+                    if chat.stream:
+                        self._stream(chat)
+                    else:
+                        self._send(200, complete(model, chat, self._check_waiting))
+            case _:
+                raise Refusal(404, "This server has GET /v1/models, POST /v1/chat/completions and POST /tokenize.")
 
-    def _read_chat(self) -> Chat:
+    def _stream(self, chat: Chat) -> None:
+        with closing(complete_in_pieces(self.server.model, chat)) as pieces:
+            first = next(pieces)
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            for piece in chain([first], pieces):
+                self.wfile.write(f"data: {json.dumps(piece)}\n\n".encode())
+                self._check_waiting()
+        self.wfile.write(b"data: [DONE]\n\n")
+
+    def _read(self, shape: type[Body]) -> Body:
         length = self.headers.get("Content-Length", "")
         if not (length.isascii() and length.isdigit()):
             raise Refusal(411, "The request needs a Content-Length.")
         if len(length) > 9 or int(length) > MAX_BODY_BYTES:
             raise Refusal(413, f"A request may hold {MAX_BODY_BYTES // 1024} KiB.")
         try:
-            return Chat.model_validate_json(self.rfile.read(int(length)))
+            return shape.model_validate_json(self.rfile.read(int(length)))
         except ValidationError as error:
             first = error.errors()[0]
             raise Refusal(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.") from error
 
     def _check_waiting(self) -> None:
-        """Spend no inference on a client that gave up while it was in the queue."""
+        """Spend no inference on a client that has hung up."""
         if select.select([self.connection], [], [], 0)[0] and not self.connection.recv(1, socket.MSG_PEEK):
             raise ConnectionAbortedError
 

@@ -64,7 +64,7 @@ def test_it_chats_and_follows_any_grammar(url):
         ({"messages": [{"role": "user", "content": "word " * 3000}]}, 400, "does not fit"),
         ({"grammar": "root ::= ("}, 400, "GBNF"),
         ({"grammar": 'other ::= "a"'}, 400, "GBNF"),
-        ({"stream": True}, 400, "stream"),
+        ({"n": 2}, 400, "n: "),
         ({"content": b" " * (2**17 + 1)}, 413, "128 KiB"),
         ({"headers": {"Host": "elsewhere.test"}}, 403, "answers only as"),
         ({"headers": {"Origin": "http://elsewhere.test"}}, 403, "web pages"),

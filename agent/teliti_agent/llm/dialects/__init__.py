@@ -1,0 +1,1 @@
+"""How each kind of server is asked for the same things."""
