@@ -13,6 +13,7 @@ from teliti_agent.controller import Budget
 from teliti_agent.llm.interface import Prompt
 from teliti_agent.tools import Call
 
+from ..models import teliti_run_worker
 from ..models.teliti_run_worker import WORKER_LOCK
 from ..running import execution, jobs, model
 from .common import TelitiCase
@@ -151,9 +152,9 @@ class TestWorker(TelitiCase):
         server, url = self.silent_model()
         self.patch(model, "MODEL_TIMEOUT_SECONDS", 0.1)
         slow = self.ask("slow")
-        self.patch(model, "DEADLINE_SECONDS", 0)
+        self.patch(teliti_run_worker, "DEADLINE_SECONDS", 0)
         late = self.ask("late")
-        self.patch(model, "DEADLINE_SECONDS", 60)
+        self.patch(teliti_run_worker, "DEADLINE_SECONDS", 60)
         server.close()
         down = self.ask("down")
         for run, words in [(slow, "within 0.1 s"), (late, "in all"), (down, "did not answer: ")]:
