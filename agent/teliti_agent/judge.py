@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from teliti_agent.language import Language, say
 from teliti_agent.llm.interface import LanguageModel, Prompt
 from teliti_agent.memory.tagger import Odds
-from teliti_agent.questions import Ask, Question
+from teliti_agent.questions import Ask, Meaning, Question
 from teliti_agent.rules import Refusal
 
 # A small model is often sure and wrong, so no vote counts as more than this much against an option.
@@ -19,6 +19,7 @@ class Judge:
         self.language = language
         self.tokens = 0
         self.answers: list[str] = []
+        self.meanings: list[Meaning] = []
 
     def vote(self, prompt: Prompt) -> Odds:
         assert self.model

@@ -12,6 +12,15 @@ class Question:
     options: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """An answer that holds beyond its request: the record, a `partner` or an `account`, that some words stand for."""
+
+    kind: str
+    words: str
+    record_id: int
+
+
 class NeedsAnswer(Exception):
     def __init__(self, question: Question) -> None:
         super().__init__(question.text)

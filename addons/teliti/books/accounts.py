@@ -5,9 +5,11 @@ from typing import Literal
 from odoo import models
 
 from teliti_agent.accounting.account_names import MISNAMED_OUTPUT, ChartAccount, match_account
+from teliti_agent.accounting.memories import name_key
 from teliti_agent.accounting.records import Match, Matches
 
 from .desk import Desk
+from .recall import Found, with_memory
 from .taxes import PpnTaxes
 
 
@@ -28,19 +30,30 @@ def account_name(account: models.Model) -> str:
 
 
 def find_account(desk: Desk, text: str) -> Matches:
+    return with_memory(desk, text, accounts_called(desk, text))
+
+
+def accounts_called(desk: Desk, text: str) -> Found:
+    """By the codes and names on record alone."""
     accounts = desk.env["account.account"]
     accounts = accounts.search(accounts._check_company_domain(desk.env.company)).filtered("code")
-    ranking = match_account(text, _chart(desk, accounts))
-    matches = tuple(
-        Match(
-            id=account.id,
-            name=account_name(account),
-            label=f"{account.code} {account_name(account)}",
-            code=account.code,
-        )
-        for account in accounts.browse(ranking.candidates)
+    chart, key = _chart(desk, accounts), name_key(text)
+    ranking = match_account(text, chart)
+    matches = _matches(accounts.browse(ranking.candidates))
+    near = [account for account in chart if account.id in ranking.candidates]
+    return Found(
+        "account",
+        Matches(sure=matches[0] if ranking.sure else None, candidates=matches),
+        _matches,
+        named={account.id for account in near if key in map(name_key, (account.code, *account.spellings()))},
     )
-    return Matches(sure=matches[0] if ranking.sure else None, candidates=matches)
+
+
+def _matches(accounts: models.Model) -> tuple[Match, ...]:
+    return tuple(
+        Match(id=each.id, name=account_name(each), label=f"{each.code} {account_name(each)}", code=each.code)
+        for each in accounts
+    )
 
 
 def _chart(desk: Desk, accounts: models.Model) -> list[ChartAccount]:

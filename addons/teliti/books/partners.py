@@ -5,10 +5,11 @@ from collections import Counter
 from odoo import models
 from odoo.tools import SQL
 
-from teliti_agent.accounting.names import Name, match_partner
+from teliti_agent.accounting.names import Name, match_partner, words_of
 from teliti_agent.accounting.records import Match, Matches
 
 from .desk import Desk
+from .recall import Found, with_memory
 
 SHORTLIST = 500
 _NOT_LETTERS = r"[\x01-/:-@\[-`{-\x7f\u0300-\u036f\u2000-\u206f]+"
@@ -26,16 +27,27 @@ def partner_by_id(desk: Desk, partner_id: int) -> models.Model:
 
 
 def find_partner(desk: Desk, text: str) -> Matches:
+    return with_memory(desk, text, partners_called(desk, text))
+
+
+def partners_called(desk: Desk, text: str) -> Found:
+    """By the names on record alone."""
     name = Name.read(text)
     if not name.words:
-        return Matches()
+        return Found("partner", Matches(), _matches)
     rows = _shortlist(desk, name)
     found = desk.env["res.partner"].browse(row[0] for row in rows)
     # An address that repeats its company's name is that company.
     names = {p.id: p.name for p in found if not (p.parent_id in found and p.parent_id.name == p.name)}
     ranking = match_partner(text, names, complete=len(rows) < SHORTLIST or not rows[-1][1])
     matches = _matches(found.browse(ranking.candidates))
-    return Matches(sure=matches[0] if ranking.sure else None, candidates=matches)
+    return Found(
+        "partner",
+        Matches(sure=matches[0] if ranking.sure else None, candidates=matches),
+        _matches,
+        named={match.id for match in matches if "".join(words_of(match.name)) == "".join(words_of(text))},
+        alike={match.id for match in matches if Name.read(match.name).letters == name.letters},
+    )
 
 
 def _shortlist(desk: Desk, name: Name) -> list[tuple[int, bool]]:

@@ -7,9 +7,12 @@ from typing import Any, TypeVar
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import tries
 from teliti_agent.accounting.marks import POSSIBLE, Marks
+from teliti_agent.accounting.memories import Recalled, can_be_a_name
+from teliti_agent.accounting.names import is_distinctive, words_of
 from teliti_agent.accounting.records import Match, Matches
 from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Span
+from teliti_agent.questions import Meaning
 from teliti_agent.tools import Call
 
 Found = TypeVar("Found")
@@ -36,7 +39,18 @@ def _whole_name(marks: Marks, span: Span) -> str:
 
 
 def identify(judge: Judge, kind: str, name: str) -> Lookup[Match]:
-    """`kind` is `partner` or `account`."""
+    """`kind` is `partner` or `account`. What the user says that the name means is left in `judge.meanings`."""
+    answered = len(judge.answers)
+    match = yield from _identify(judge, kind, name)
+    # "The vendor" means another one tomorrow. "Sentosa" is as common a word, but it is in the name that was chosen.
+    words = words_of(name)
+    lasting = is_distinctive(words) or set(words) <= set(words_of(match.name))
+    if len(judge.answers) > answered and lasting and can_be_a_name(name):
+        judge.meanings.append(Meaning(kind, name, match.id))
+    return match
+
+
+def _identify(judge: Judge, kind: str, name: str) -> Lookup[Match]:
     english, indonesian = NOUNS[kind]
     for ending in tries(judge):
         matches: Matches = yield Call(f"find_{kind}", {"name": name[:200]})
@@ -63,7 +77,7 @@ def named_partner(marks: Marks) -> Lookup[Match | None]:
     for name in names(marks, "partner"):
         match = yield from identify(marks.judge, "partner", name)
         matches[match.label] = match
-        if name.casefold() != match.name.casefold():
+        if name.casefold() != match.name.casefold() and not isinstance(match, Recalled):
             marks.assume(f"“{name}” is {match.label}.", f"“{name}” adalah {match.label}.")
     if len(matches) < 2:
         return next(iter(matches.values()), None)
@@ -74,7 +88,8 @@ def named_partner(marks: Marks) -> Lookup[Match | None]:
 def document_partner(marks: Marks, request: Request) -> Lookup[int]:
     match = yield from named_partner(marks)
     if not match and request.partner_id:
-        marks.assume("It is for the contact that you have open.", "Dokumen ini untuk kontak yang sedang Anda buka.")
+        if not marks.spans("them"):
+            marks.assume("It is for the contact that you have open.", "Dokumen ini untuk kontak yang sedang Anda buka.")
         return request.partner_id
     if not match:
         name = marks.judge.ask("Who is the customer or vendor?", "Siapa pelanggan atau vendornya?")
