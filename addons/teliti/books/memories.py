@@ -97,8 +97,13 @@ def list_memories(desk: Desk, partner_id: int | None, code: str | None, nickname
             f"Saya mengingat {count} hal{of}. Saya tidak menghapus apa pun: ubah atau lupakan lewat Teliti > Memori.",
         )
     lines = "\n".join(f"- {each.fact} {each.origin} {each.obstacle}".rstrip() for each in listed)
-    summary, subject = f"{opening}\n\n{lines}".strip(), {"partner_id": partner_id, "account_id": account_id}
-    return Memories(summary=summary, count=count, memories=tuple(listed), nickname=nickname, **subject)
+    return Memories(
+        summary=f"{opening}\n\n{lines}".strip(),
+        count=count,
+        memories=tuple(listed),
+        partner_id=partner_id,
+        account_id=account_id,
+    )
 
 
 def _tell(desk: Desk, earlier: models.Model, **values: object) -> Memories:

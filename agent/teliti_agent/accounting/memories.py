@@ -37,7 +37,6 @@ class Memories(Report):
     memories: tuple[Memory, ...]
     partner_id: int | None = None
     account_id: int | None = None
-    nickname: str | None = None
 
 
 def name_key(text: str) -> str:

@@ -32,7 +32,7 @@ def plan_remembering(marks: Marks, request: Request) -> Plan:
     account = (yield from identify(judge, "account", accounts[0])) if accounts else None
     facts = []
     for nickname in nicknames:
-        owners = {label: {"partner_id": key} for key, label in known.items()}
+        owners: dict[str, dict[str, object]] = {label: {"partner_id": key} for key, label in known.items()}
         owners |= {account.label: {"account": account.code}} if account else {}
         owner = next(iter(owners))
         if len(owners) > 1:
