@@ -102,6 +102,7 @@ def describe(desk: Desk, move: models.Model) -> Document:
         label=_summary(desk, move, desk.say(f"Draft #{move.id}", f"Draf #{move.id}") if unnumbered else move.name),
         state=move.state,
         partner=_name_of(move.partner_id),
+        partner_id=move.partner_id.id or None,
         date=entry.invoice_date if entry.is_invoice else entry.date,
         reference=entry.reference,
         currency=entry.currency.code if entry.is_invoice else home.name,

@@ -15,18 +15,22 @@ from .desk import Desk
 from .duplicates import confirm_not_duplicate, similar_entries
 from .partners import partner_by_id
 from .periods import document_date, open_date
+from .revisions import note_drafted, store
 from .stored import decimal
 
 
-def create_entry(desk: Desk, lines: Sequence[EntryLine], date: datetime.date | None, memo: str) -> models.Model:
-    moves, memo = desk.env["account.move"], memo.strip()
-    moves.check_access("create")
+def create_entry(
+    desk: Desk, lines: Sequence[EntryLine], date: datetime.date | None, memo: str, replacing: models.Model | None = None
+) -> models.Model:
+    moves, memo = replacing or desk.env["account.move"], memo.strip()
+    moves.browse().check_access("create")
     _check_amounts(desk, lines)
     items = [Command.create(_values(desk, line, memo)) for line in lines]
     date = open_date(desk, desk.env.company, document_date(desk, date), "general", taxed=False)
     asked = AskedEntry(tuple(AskedEntryLine(**line.model_dump()) for line in lines), date, memo)
-    confirm_not_duplicate(desk, similar_entries(desk, date, asked.lines))
-    move = moves.create({"move_type": "entry", "date": date, "ref": memo or False, "line_ids": items})
+    confirm_not_duplicate(desk, similar_entries(desk, date, asked.lines) - moves)
+    move = store(moves, {"move_type": "entry", "date": date, "ref": memo or False, "line_ids": items}, "line_ids")
+    note_drafted(desk, move)
     desk.work.asked[move.id].append(asked)
     return move
 

@@ -1,4 +1,4 @@
-"""Creating a draft customer invoice or vendor bill."""
+"""Creating a draft customer invoice or vendor bill, or writing one anew."""
 
 import datetime
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ from .invoice_lines import line_values
 from .partners import partner_by_id
 from .periods import checked_date, document_date, open_date
 from .pricing import as_asked, ask_end_consumer, check_size
+from .revisions import note_drafted, store
 from .stored import booked_lines, decimal
 
 
@@ -33,9 +34,10 @@ def create_draft(
     currency_code: str | None,
     exchange_rate: Decimal | None,
     ppn_adjustment: Decimal,
+    replacing: models.Model | None = None,
 ) -> models.Model:
-    moves = desk.env["account.move"]
-    moves.check_access("create")
+    moves = replacing or desk.env["account.move"]
+    moves.browse().check_access("create")
     partner, currency = partner_by_id(desk, partner_id), currency_named(desk, currency_code)
     lines = desk.env["teliti.tools"]._with_usual_account(move_type, partner, lines)
     date, unit = document_date(desk, date), decimal(currency.rounding)
@@ -57,11 +59,13 @@ def create_draft(
     items = [Command.create(values) for values in line_values(desk, lines, asked, partner, unit)]
     total = ppn.calculate_ppn(lines, date, end_consumer, unit).total
     _check_total(desk, total * asked.exchange_rate)
-    confirm_not_duplicate(desk, similar_invoices(desk, move_type, partner, asked.reference, date, total, currency))
-    move = moves.create({**_heading(asked, partner, currency), "invoice_line_ids": items})
+    similar = similar_invoices(desk, move_type, partner, asked.reference, date, total, currency)
+    confirm_not_duplicate(desk, similar - moves)
+    move = store(moves, {**_heading(asked, partner, currency), "invoice_line_ids": items}, "invoice_line_ids")
     if ppn_adjustment:
         _adjust_ppn(desk, move, ppn_adjustment)
     _note_defaults(desk, move, lines)
+    note_drafted(desk, move)
     desk.work.asked[move.id].append(asked)
     return move
 

@@ -1,10 +1,13 @@
 """A run among the others of its conversation, and who plans it."""
 
 from odoo import fields, models
+from odoo.fields import Domain
 
 from teliti_agent.accounting.books import Message, Request
+from teliti_agent.accounting.job import tidy
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import PLANS, Planner, plan_request
+from teliti_agent.accounting.pointers import named_numbers
 from teliti_agent.tools import Call, Plan
 
 LATEST = 30
@@ -16,6 +19,7 @@ class TelitiRun(models.Model):
     number = fields.Integer(aggregator=None, help="Its place in the conversation, from 1.")
     topic = fields.Json(help="The call that did the work, which a follow-up may repeat or amend.")
     resolved = fields.Json(help="What the request's references stood for.")
+    drafted = fields.Json(help="A digest of each draft as the run left it, by the draft's id.")
 
     def _plan(self, marks: Marks, request: Request) -> Plan:
         """No savepoint is open yet, so all inference belongs here and not in the plan that it returns."""
@@ -25,16 +29,17 @@ class TelitiRun(models.Model):
         """By intent."""
         return dict(PLANS)
 
-    def _history(self) -> list[Message]:
-        before = [("conversation_id", "=", self.conversation_id.id), ("id", "<", self.id)]
-        return [run._as_message() for run in self.search(before, limit=LATEST)]
+    def _history(self) -> tuple[list[Message], list[Message]]:
+        """The messages that a follow-up may mean, the newest first, and those of them that it names."""
+        before = Domain("conversation_id", "=", self.conversation_id.id) & Domain("id", "<", self.id)
+        numbers = named_numbers(tidy(self.text), self.number - 1)
+        named = self.search(before & Domain("number", "in", numbers)) if numbers else self.browse()
+        runs = self.search(before, limit=LATEST) | named
+        if self.number > LATEST:
+            # An old draft may have been changed since, in a message that is itself old.
+            runs |= self.search(before & Domain("move_ids", "in", runs.move_ids.ids), limit=LATEST * 10)
+        return [run._as_message() for run in runs.sorted("id", reverse=True)], [run._as_message() for run in named]
 
     def _as_message(self) -> Message:
         topic = Call(**self.topic) if self.topic else None
-        return Message(self.number, self.text, self.answer or "", self.state, topic, self.result or None)
-
-    def _last_document_id(self) -> int | None:
-        """The one document of the latest run that had any. After a list of several, "it" names none."""
-        earlier = self.conversation_id.run_ids.filtered(lambda run: run.id < self.id and run.documents)
-        ids = {document["id"] for document in earlier.sorted("id")[-1:].documents or []}
-        return ids.pop() if len(ids) == 1 else None
+        return Message(self.number, self.text, self.answer or "", self.state, topic, self.result if topic else None)

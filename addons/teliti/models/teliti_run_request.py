@@ -5,11 +5,12 @@ from typing import Any
 from odoo import api, models
 from odoo.exceptions import AccessError, UserError
 
+from teliti_agent.accounting.answers import answer_in
 from teliti_agent.accounting.books import LONGEST_REQUEST
 from teliti_agent.language import detect
 
 MOST_QUEUED = 10
-RECORD_MODELS = ("account.move", "res.partner", "teliti.routine")
+RECORD_MODELS = ("account.move", "res.partner", "teliti.routine", "teliti.document")
 
 
 def _is_id(value: object) -> bool:
@@ -32,12 +33,12 @@ class TelitiRun(models.Model):
         self = self.sudo(False)
         self._check_caller()
         text = self._checked_text(text, LONGEST_REQUEST)
-        values = {"text": text, "language": detect(text), **self._open_record(res_model, res_id)}
-        conversation = self._own_conversation(conversation_id)
+        place, conversation = self._open_record(res_model, res_id), self._own_conversation(conversation_id)
         if run := self._run_with_key(key, text):
             return run.id
         last = conversation._last_run()
-        if last.state == "needs_input" and last._option(text):
+        values = {"text": text, "language": detect(text, last.language or "en"), **place}
+        if last.state == "needs_input" and answer_in(text, last.question["options"]):
             last._resume(text, key)
             return last.id
         if run := last if last._just_answered(text) else self._unfinished_twin(values, conversation):
@@ -104,10 +105,6 @@ class TelitiRun(models.Model):
         if self.sudo().search_count([("user_id", "=", self.env.uid), ("state", "=", "queued")]) >= MOST_QUEUED:
             raise UserError(self.env._("You already have %s requests waiting. Ask again when one ends.", MOST_QUEUED))
 
-    def _option(self, text: str) -> str | None:
-        options = self.question["options"]
-        return text if text in options else next((o for o in options if o.strip().casefold() == text.casefold()), None)
-
     def _just_answered(self, text: str) -> bool:
         """Whether this is a second click on the answer that the run is working with."""
         if self.state not in ("queued", "running"):
@@ -117,7 +114,7 @@ class TelitiRun(models.Model):
 
     def _resume(self, text: str, key: str | None = None) -> None:
         options = self.question["options"]
-        answer = self._option(text) if options else text
+        answer = answer_in(text, options) if options else text
         if answer is None:
             raise UserError(self.env._("Answer with one of: %s", ", ".join(options)))
         self._log_input("answer", text, key)

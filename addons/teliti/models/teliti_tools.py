@@ -17,7 +17,7 @@ from teliti_agent.questions import Ask
 from teliti_agent.rules import Rule
 from teliti_agent.tools import Tool
 
-from ..books import accounts, documents, duplicates, entries, invoices, partners, posting, pricing, tool
+from ..books import accounts, documents, duplicates, entries, invoices, partners, posting, pricing, revisions, tool
 from ..books.declaration import declared_tools
 from ..books.desk import Desk, at_work
 from ..books.odoo_books import OdooBooks
@@ -136,6 +136,33 @@ class TelitiTools(models.AbstractModel):
     def create_entry(self, lines: EntryLines, date: datetime.date | None = None, memo: Text = "") -> Document:
         """Create a draft journal entry. Its debits must equal its credits."""
         return documents.describe(self._desk(), entries.create_entry(self._desk(), lines, date, memo))
+
+    @tool
+    def revise_draft(
+        self,
+        document_id: Id,
+        partner_id: Id,
+        lines: Lines,
+        date: datetime.date | None = None,
+        due_date: datetime.date | None = None,
+        reference: Text = "",
+        currency: Currency = None,
+        exchange_rate: ExchangeRate = None,
+        ppn_adjustment: Adjustment = Decimal(0),
+    ) -> Document:
+        """Write anew, in full, a draft invoice or bill that Teliti made for you and that nobody has edited since."""
+        draft = revisions.own_draft(self._desk(), document_id, "out_invoice", "in_invoice")
+        terms = (date, due_date, reference, currency, exchange_rate, ppn_adjustment)
+        move = invoices.create_draft(self._desk(), draft.move_type, partner_id, lines, *terms, replacing=draft)
+        return documents.describe(self._desk(), move)
+
+    @tool
+    def revise_entry(
+        self, document_id: Id, lines: EntryLines, date: datetime.date | None = None, memo: Text = ""
+    ) -> Document:
+        """Write anew, in full, a draft journal entry that Teliti made for you and that nobody has edited since."""
+        draft = revisions.own_draft(self._desk(), document_id, "entry")
+        return documents.describe(self._desk(), entries.create_entry(self._desk(), lines, date, memo, draft))
 
     @tool
     def post_document(self, document_id: Id) -> Document:

@@ -6,6 +6,7 @@ from odoo import models
 
 from teliti_agent.accounting.books import Books, Reply, Request
 from teliti_agent.accounting.job import CallJob, RequestJob
+from teliti_agent.accounting.subjects import subjects
 from teliti_agent.controller import Job, Result
 from teliti_agent.judge import Judge
 from teliti_agent.memory.encoder import encoder_is_ready
@@ -43,13 +44,15 @@ def request_job(run: models.Model, deadline: float) -> AccountingJob:
                 "Memori Teliti belum diunduh. Minta administrator menjalankan `teliti setup` sebagai pengguna Odoo.",
             )
         )
+    history, referred = run._history()
     request = Request(
         run.text,
         today=run._today(),
         document_id=run.res_id if run.res_model == "account.move" else None,
         partner_id=run.res_id if run.res_model == "res.partner" else None,
-        last_document_id=run._last_document_id(),
-        history=run._history(),
+        last_document_id=next((each.document.id for each in subjects(history) if each.document), None),
+        history=history,
+        referred=referred,
     )
     judge = Judge(model_for(run, deadline), run._stored_answer, run.language)
     return RequestJob(request, _books(run), judge, run._plan)

@@ -45,6 +45,14 @@ class Request:
     """Those that the text names, as `@3`."""
     antecedent: Message | None = None
     """Set where the text only amends an earlier message, as "and last month?" does."""
+    revised_id: int | None = None
+    """The antecedent's draft, where that is to change and no new one is wanted."""
+    adding: bool = False
+    """Whether the text's lines come after the antecedent's."""
+    selector: str = ""
+    """A partner's name that says which draft is meant, and is no change to it."""
+    same_partner: bool = False
+    """Whether `partner_id` is an earlier message's, as for "the same customer"."""
 
 
 class Books(Protocol):

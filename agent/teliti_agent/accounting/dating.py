@@ -13,11 +13,11 @@ from teliti_verifiers.ledger.rates import rate_on
 _PAST_YEAR = re.compile(r"(?<![\w/.,-])(?:199\d|20[01]\d|202[0-4])(?![\w/-]|[.,]\d)")
 
 
-def document_dates(marks: Marks, today: date) -> tuple[date | None, date | None]:
-    """The document's date and its due date, where the request gives them."""
+def document_dates(marks: Marks, today: date, dated: date | None = None) -> tuple[date | None, date | None]:
+    """The document's date and its due date, where the request gives them. `dated` is the date that it has so far."""
     found = list(_dates(marks, {"date": "date", "due": "due"}))
     day = _one(marks, [words for role, words in found if role == "date"], today, whole_day=True)
-    start, due = day or today, None
+    start, due = day or dated or today, None
     for words in [words for role, words in found if role == "due"][-1:]:
         due = parse_due(words, start, today) or insist(
             marks.judge,

@@ -41,7 +41,7 @@ def existing_document(marks: Marks, request: Request, *, posting: bool) -> Looku
         partner_id = partner.id if partner else None if references else request.partner_id
         found = yield from _search(marks, request, partner_id, references, posting)
         # What is posted must be the very kind that was named, and not stand in for another that is open.
-        clear = not posting or (not at_hand and [each.kind for each in found] == [_named_kind(marks)])
+        clear = not posting or (not at_hand and [each.kind for each in found] == [named_kind(marks)])
         document = _one(judge, found, sure=bool(references or (partner_id and clear)))
     if document not in at_hand[-1:]:
         document = yield Call("show_document", {"document_id": document.id})
@@ -62,11 +62,11 @@ def _search(
         found += yield Call("find_documents", {"partner_id": partner_id, **filters})
     periods = [period for span in marks.spans("date") if (period := parse_period(span.text, request.today))]
     found = [each for each in found if all(each.date and p.first <= each.date <= p.last for p in periods)]
-    found = [each for each in found if each.kind == _named_kind(marks)] or found
+    found = [each for each in found if each.kind == named_kind(marks)] or found
     return [each for each in found if _has_the_amounts(marks, each)] or found
 
 
-def _named_kind(marks: Marks) -> str | None:
+def named_kind(marks: Marks) -> str | None:
     return next((kind for kind, words in KIND_WORDS.items() if re.search(words, marks.text.casefold())), None)
 
 

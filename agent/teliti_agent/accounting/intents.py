@@ -4,6 +4,7 @@ from teliti_agent.accounting import prompts
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import LIKELY, go_on, sure_of
 from teliti_agent.accounting.marks import POSSIBLE, Marks
+from teliti_agent.accounting.subjects import CALCULATIONS, subjects
 from teliti_agent.judge import normalised
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
@@ -19,12 +20,27 @@ INTENTS = {
     "partner": ("Look up a contact", "Cari kontak"),
     "account": ("Look up an account", "Cari akun"),
     "audit": ("Audit the books", "Audit pembukuan"),
+    "revise": ("Change the last one", "Ubah yang tadi"),
+    "again": ("Make another like it", "Buat satu lagi yang serupa"),
+    "also": ("Add a line to the last one", "Tambah baris ke yang tadi"),
+    "short": ("Go on from the last answer", "Lanjutkan dari jawaban tadi"),
+    "query": ("Look it up in the books", "Cari di pembukuan"),
+    "policy": ("Search the uploaded documents", "Cari di dokumen yang diunggah"),
+    "digest": ("Sum up an uploaded document", "Ringkas dokumen yang diunggah"),
+    "week": ("Plan my week", "Susun rencana minggu"),
+    "remember": ("Remember it", "Ingat ini"),
+    "memories": ("Show what you remember", "Tampilkan yang diingat"),
+    "write": ("Explain, or draft a message", "Jelaskan, atau buat draf pesan"),
 }
-WRITES = ("invoice", "bill", "journal", "post")
+FOLLOW_UPS = ("revise", "again", "also", "short")
+WRITES = ("invoice", "bill", "journal", "post", "revise", "again", "also", "remember")
 DECLINED = "declined"
+FOLLOWING = 0.85
 _CAN_DO = (
-    "I can work out PPN, look things up, create and post an invoice, bill or journal entry, and audit the books.",
-    "Saya bisa menghitung PPN, mencari data, membuat dan memposting invoice, tagihan atau jurnal, dan mengaudit.",
+    "I can work out PPN, create and post an invoice, bill or journal entry, audit the books, answer from them and"
+    " from your documents, and plan your week.",
+    "Saya bisa menghitung PPN, membuat dan memposting invoice, tagihan atau jurnal, mengaudit, menjawab dari"
+    " pembukuan dan dokumen Anda, dan menyusun rencana minggu ini.",
 )
 REFUSALS = {
     "delete": (
@@ -32,8 +48,9 @@ REFUSALS = {
         "Saya tidak pernah menghapus apa pun. Anda bisa membatalkan atau membalik dokumen dari formulirnya.",
     ),
     "edit": (
-        "I do not change, cancel or reverse a document that exists. You can do that on its form.",
-        "Saya tidak mengubah, membatalkan atau membalik dokumen yang sudah ada. Anda bisa melakukannya di formulirnya.",
+        "I change only a draft that I made in this conversation, and cancel or reverse nothing. Use its form for that.",
+        "Saya hanya mengubah draf yang saya buat di percakapan ini, dan tidak membatalkan atau membalik apa pun."
+        " Lakukan itu di formulirnya.",
     ),
     "admin": (
         "I cannot approve anything, or change rules, rights, settings or the log.",
@@ -50,7 +67,9 @@ def read_intent(marks: Marks, request: Request) -> str:
     odds = _in_context(memory, marks, request)
     intent: str | None = next(iter(odds))
     # Where nothing is written, a misreading costs no more than a question would.
-    if intent in WRITES or odds[intent or ""] < LIKELY:
+    if intent in (*FOLLOW_UPS, "remember"):  # The model is not shown the conversation, so it cannot help.
+        intent = intent if odds[intent] >= (FOLLOWING if intent in WRITES else LIKELY) else None
+    elif intent in WRITES or odds[intent or ""] < LIKELY:
         intent = sure_of(judge, odds, prompts.intent(marks.text), prompts.INTENT_WORDS)
     if intent is None:
         likeliest = [key for key in odds if key in INTENTS][:3]
@@ -64,7 +83,7 @@ def read_intent(marks: Marks, request: Request) -> str:
 def _in_context(memory: Odds, marks: Marks, request: Request) -> Odds:
     """Memory reads the words alone. What is open, and whether there is an amount, rules some intents out."""
     meant = dict.fromkeys(REFUSALS, DECLINED)
-    is_open = bool(request.document_id or request.last_document_id)
+    is_open = bool(request.document_id or request.last_document_id or request.referred)
     if not marks.has_amount():
         if is_open or marks.spans("ref", "partner"):
             meant |= {"ppn": "show", "calc": "show"}
@@ -72,11 +91,40 @@ def _in_context(memory: Odds, marks: Marks, request: Request) -> Odds:
             meant["journal"] = "show"
     elif not is_open and not marks.spans("ref", "partner"):
         meant["show"] = "ppn"
+    meant |= _following(memory, marks, request)
     odds = dict.fromkeys([*INTENTS, DECLINED], 0.0)
     for key, share in memory.items():
-        for intent in (keys := ("invoice", "bill") if key == "either" else (meant.get(key, key),)):
+        taken = meant.get(key, key)
+        for intent in (keys := ("invoice", "bill") if taken == "either" else (taken,)):
             odds[intent] += share / len(keys)
     return normalised(odds)
+
+
+def _following(memory: Odds, marks: Marks, request: Request) -> dict[str, str]:
+    """Readings that come to the same, after what the conversation holds."""
+    earlier = subjects(request.history)
+    if not earlier:
+        whole = marks.has_amount() and marks.spans("partner")
+        return {
+            **dict.fromkeys(("revise", "also"), "revise"),
+            "again": "either" if whole else "again",
+            "short": "either"
+            if whole
+            else "ppn"
+            if marks.has_amount()
+            else "partner"
+            if marks.spans("partner")
+            else "again",
+        }
+    if not any(each.document for each in earlier):
+        # Nothing can be written, so the kinds of follow-up differ only in adding or replacing.
+        return dict.fromkeys(("revise", "again"), "short")
+    last = earlier[0]
+    if not last.document and marks.cue("partner", "them", "due", "ref", "acct", "post") < POSSIBLE:
+        return {key: "short" for key in ("revise", "again") if last.kind in CALCULATIONS and not marks.spans("this")}
+    if last.drafted and not marks.has_amount() and memory.get("again", 0) > POSSIBLE:
+        return {"journal" if last.kind == "entry" else last.kind: "again"}
+    return {}
 
 
 def asks_to_post(marks: Marks) -> bool:

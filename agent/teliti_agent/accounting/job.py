@@ -2,7 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from decimal import Decimal
@@ -14,7 +14,9 @@ from teliti_agent.accounting import replies
 from teliti_agent.accounting.books import Books, Reply, Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import Planner
+from teliti_agent.accounting.pointers import named_numbers, without_pointers
 from teliti_agent.accounting.recall import load_tagger
+from teliti_agent.accounting.subjects import subjects
 from teliti_agent.accounting.trace import untraced
 from teliti_agent.controller import Result
 from teliti_agent.judge import Judge
@@ -120,24 +122,36 @@ class RequestJob(LedgerJob):
         super().__init__(books, judge.language)
         self._request, self._judge, self._planner = request, judge, planner
         self._tagging: Tagging | None = None
+        self._resolved: Sequence[Mapping[str, Any]] = ()
+        self._last = request.history[0].number if request.history else 0
+        self._text = without_pointers(tidy(request.text), self._last, judge.language)
 
     def recall(self) -> str:
-        self._tagging = load_tagger().tag(_tidy(self._request.text))
+        for number in set(named_numbers(tidy(self._request.text), self._last)) - {
+            m.number for m in self._request.referred
+        }:
+            english, indonesian = f"This conversation has no message @{number}.", f"Tidak ada pesan @{number} di sini."
+            raise Refusal(self._judge.say(english, indonesian))
+        self._tagging = load_tagger().tag(self._text)
         intent, odds = next(iter(self._tagging.intent().items()))
         return f"@{intent} {odds:.2f} {self._tagging.markup()}"
 
     def tokens(self) -> int:
         return self._judge.tokens
 
+    def reply(self, result: Result) -> Reply:
+        return replies.with_references(super().reply(result), self._resolved, self._language)
+
     def _calls(self) -> Plan:
         assert self._tagging
         marks = Marks(self._tagging, self._judge)
-        self._assumptions = marks.assumptions
+        self._assumptions, self._resolved = marks.assumptions, marks.resolved
         return self._planner(marks, self._request)
 
     def _check(self) -> Sequence[Check]:
-        said = [_tidy(self._request.text), *self._judge.answers]
-        faults = tuple(untraced([call for call, _ in self._done], said, self._language))
+        said, numbers = [self._text, *self._judge.answers], {each["number"] for each in self._resolved}
+        earlier = [each.message for each in subjects(self._request.history) if numbers & set(each.numbers)]
+        faults = tuple(untraced([call for call, _ in self._done], said, self._language, earlier))
         return [
             replace(check, status="failed", findings=(*check.findings, *faults))
             if faults and check.name == "request"
@@ -146,7 +160,7 @@ class RequestJob(LedgerJob):
         ]
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """Pasted text comes with wide digits, hard spaces, invisible marks and Windows line ends."""
     visible = "".join(each for each in unicodedata.normalize("NFKC", text) if unicodedata.category(each) != "Cf")
     return (

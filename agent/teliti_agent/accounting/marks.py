@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from teliti_agent.accounting.amounts import Number, find_numbers, spelt_out
 from teliti_agent.accounting.dates import find_dates
@@ -31,6 +32,7 @@ class Marks:
     def __init__(self, tagging: Tagging, judge: Judge) -> None:
         self.tagging, self.judge, self.text = tagging, judge, tagging.words.text
         self.assumptions: list[str] = []
+        self.resolved: list[dict[str, Any]] = []
         dates = find_dates(self.text)
         self.numbers = [
             number

@@ -7,18 +7,20 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from teliti_agent.accounting import lookups
+from teliti_agent.accounting import lookups, sequels
 from teliti_agent.accounting.amounts import money
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.dating import audit_period, document_dates, rate_date
 from teliti_agent.accounting.doubts import ask_amount, go_on, insist
 from teliti_agent.accounting.entries import read_legs
 from teliti_agent.accounting.existing import existing_document
-from teliti_agent.accounting.intents import asks_to_post, name_the_rest, read_intent
+from teliti_agent.accounting.followups import resolve
+from teliti_agent.accounting.intents import REFUSALS, asks_to_post, name_the_rest, read_intent
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.prices import Pricing
 from teliti_agent.accounting.records import Document, Line, Ppn
-from teliti_agent.accounting.sums import expression, takes_away, term
+from teliti_agent.accounting.sums import continued, expression, takes_away, term
+from teliti_agent.rules import Refusal
 from teliti_agent.tools import Call, Plan, in_order
 
 _TAX_WORD = re.compile(r"ppn|pajak|vat|tax", re.IGNORECASE)
@@ -29,10 +31,15 @@ Planner = Callable[[Marks, Request], Plan]
 
 def plan_request(marks: Marks, request: Request, planners: Mapping[str, Planner]) -> Plan:
     """`planners` has one for each intent that is on offer."""
-    return planners[read_intent(marks, request)](marks, request)
+    intent, request = resolve(read_intent(marks, request), marks, request)
+    if intent not in planners:
+        raise Refusal(marks.judge.say(*REFUSALS["other"]))
+    return planners[intent](marks, request)
 
 
 def _ppn(marks: Marks, request: Request) -> Plan:
+    if request.antecedent:
+        return sequels.ppn(marks, request, request.antecedent)
     name_the_rest(marks, booking=False)
     day = rate_date(marks, request.today) or request.today
     prices = Pricing(marks, day, booking=False).read()
@@ -58,6 +65,7 @@ def _sum(marks: Marks, request: Request) -> Plan:
     parse = partial(expression, language=marks.judge.language)
     typed = (
         parse(marks.text)
+        or (request.antecedent and continued(request.antecedent.result, marks.text, marks.judge.language))
         or _sum_of_lines(marks, request)
         or insist(
             marks.judge,
@@ -77,6 +85,8 @@ def _sum_of_lines(marks: Marks, request: Request) -> str | None:
 
 
 def _document(tool: str, marks: Marks, request: Request) -> Plan:
+    if request.antecedent:
+        return sequels.document(tool, marks, request, request.antecedent)
     judge = marks.judge
     name_the_rest(marks, booking=True)
     day, due = document_dates(marks, request.today)
@@ -87,7 +97,7 @@ def _document(tool: str, marks: Marks, request: Request) -> Plan:
         accounts = [judge.choose("Which account do all lines go to?", "Semua baris masuk ke akun mana?", options)]
 
     def calls() -> Plan:
-        partner_id, lines = (yield from lookups.document_partner(marks, request)), prices.lines
+        partner_id, lines = (yield from sequels.document_partner(marks, request)), prices.lines
         for name in accounts:
             account = yield from lookups.identify(judge, "account", name)
             lines = [line.model_copy(update={"account": account.code}) for line in lines]
@@ -108,6 +118,8 @@ def _document(tool: str, marks: Marks, request: Request) -> Plan:
 
 
 def _entry(marks: Marks, request: Request) -> Plan:
+    if request.antecedent:
+        return sequels.entry(marks, request, request.antecedent)
     name_the_rest(marks, booking=True)
     day, legs, post = document_dates(marks, request.today)[0], read_legs(marks), asks_to_post(marks)
     memo = ", ".join(span.text for span in marks.spans("ref", "item"))[:500]

@@ -81,6 +81,7 @@ class Document(Record):
     label: str
     state: Literal["draft", "posted", "cancel"]
     partner: str
+    partner_id: int | None = None
     date: datetime.date | None
     reference: str
     currency: str

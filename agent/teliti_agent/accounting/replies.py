@@ -1,6 +1,7 @@
 """The answer to a run, in the request's language. Every figure in it is a tool's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -30,7 +31,8 @@ _STATES = {
     "draft": ("is a draft", "masih draft"),
     "posted": ("is posted", "sudah diposting"),
     "cancel": ("is cancelled", "sudah dibatalkan"),
-    "created": ("is saved as a draft", "disimpan sebagai draft"),
+    "create": ("is saved as a draft", "disimpan sebagai draft"),
+    "revise": ("is changed, and still a draft", "sudah diubah, dan masih draft"),
     "waiting": (
         "is above the limit, so it stays a draft until an approver agrees to post it",
         "melebihi batas, jadi tetap draft sampai postingnya disetujui",
@@ -59,7 +61,7 @@ def finished(done: Done, checks: Sequence[Check], assumptions: Sequence[str], la
     documents = [result] if isinstance(result, Document) else []
     if isinstance(result, Document):
         notes += [n for _, each in done if isinstance(each, Document) and each.id == result.id for n in each.notes]
-        text = _document(result, any(each.tool.startswith("create_") for each, _ in done), language)
+        text = _document(result, _topic(done).tool.partition("_")[0], language)
         figures, currency, details = _figures(result), result.currency, [_journal(result, language)]
     elif isinstance(result, Ppn):
         text = f"{_amounts(result, currency, language)}\n{_rate(result, language)}"
@@ -82,6 +84,14 @@ def finished(done: Done, checks: Sequence[Check], assumptions: Sequence[str], la
     return Reply(whole, checks, figures, currency, notes, documents, to_jsonable_python(result), _topic(done))
 
 
+def with_references(reply: Reply, resolved: Sequence[Mapping[str, Any]], language: Language) -> Reply:
+    """The panel shows them under the request. A caller who sees only text finds them in a last paragraph."""
+    lines = "\n".join(
+        f"{say(language, 'Refers to', 'Merujuk ke')} @{each['number']}: {each['label']}" for each in resolved
+    )
+    return replace(reply, resolved=resolved, text=f"{reply.text}\n\n{lines}" if lines and reply.topic else reply.text)
+
+
 def _topic(done: Done) -> Call:
     """Posting what was just drafted, or making a file of a result, is not what the request was about."""
     calls = [call for call, _ in done]
@@ -89,8 +99,9 @@ def _topic(done: Done) -> Call:
     return Call(call.tool, to_jsonable_python(call.arguments))
 
 
-def _document(document: Document, created: bool, language: Language) -> str:
-    state = "created" if created and document.state == "draft" else document.state
+def _document(document: Document, verb: str, language: Language) -> str:
+    created = verb in ("create", "revise")
+    state = verb if created and document.state == "draft" else document.state
     kind, said = say(language, *_KINDS[document.kind]), _STATES["waiting" if document.awaiting_approval else state]
     sentences = [f"{kind} “{document.label}” {say(language, *said)}."]
     if document.kind in ("invoice", "bill"):

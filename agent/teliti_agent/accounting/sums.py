@@ -34,6 +34,12 @@ def expression(text: str, language: Language) -> str | None:
     return "".join(parts)
 
 
+def continued(result: str, text: str, language: Language) -> str | None:
+    """ "Divided by 4", after a sum that came to `result`."""
+    rest = None if re.search(r"\b(?:dari|from|into)\b", text, re.I) else expression(f"1 {text}", language)
+    return rest and f"({result}){rest[1:]}"
+
+
 def takes_away(text: str) -> bool:
     """Whether the text may subtract or divide, so that its amounts cannot simply be added up."""
     return bool(_VERB_FIRST.search(text) or re.search(r"minus|less|sisa|left|split|\d ?[-/:÷] ?\d", text, re.I))

@@ -22,12 +22,23 @@ LABELS = {
 ROUND_BASE = 10
 
 
-def treat(marks: Marks, lines: Sequence[Line], rates: Sequence[Number], day: date, *, booking: bool) -> list[Line]:
-    """The same lines, each with its treatment."""
-    luxury = _is_luxury(marks, len(lines))
+def names_a_treatment(marks: Marks) -> bool:
+    return marks.cue("incl", "inclline", "excl", "notax", "notaxline", "lux") > 1 - SURE
+
+
+def treat(
+    marks: Marks, lines: Sequence[Line], rates: Sequence[Number], day: date, *, booking: bool, keeping: bool = False
+) -> list[Line]:
+    """The same lines, each with its treatment. With `keeping`, what the request does not speak of stays as it is."""
+    luxury = _is_luxury(marks, len(lines)) or (keeping and _stays_luxury(marks, lines))
     stated = {reading for number in rates for reading in number.readings}
-    if len(lines) > 1 and _is_mixed(marks):
+    unspoken = marks.cue("incl", "inclline", "excl", "notax", "notaxline") <= 1 - SURE
+    if keeping and unspoken and stated != {0} and all(line.ppn != "none" for line in lines):
+        treatments = [line.ppn for line in lines]
+    elif len(lines) > 1 and _is_mixed(marks):
         treatments = [_ask(marks, f"{at}. {line.description}".strip()) for at, line in enumerate(lines, 1)]
+    elif keeping and not booking and marks.cue("notax") > 0.5:
+        treatments = [_ask(marks, "")] * len(lines)
     else:
         treatments = [_treatment(marks, lines, day, booking) if stated != {0} else "none"] * len(lines)
     if set(treatments) != {"none"}:
@@ -36,6 +47,11 @@ def treat(marks: Marks, lines: Sequence[Line], rates: Sequence[Number], day: dat
         line.model_copy(update={"ppn": treatment, "luxury": luxury and treatment != "none"})
         for line, treatment in zip(lines, treatments, strict=True)
     ]
+
+
+def _stays_luxury(marks: Marks, lines: Sequence[Line]) -> bool:
+    question = "Is it still luxury goods?", "Apakah masih barang mewah?"
+    return any(line.luxury for line in lines) and marks.judge.confirm(*question)
 
 
 def _is_mixed(marks: Marks) -> bool:

@@ -11,11 +11,12 @@ import pytest
 
 from teliti_agent.accounting import job as jobs
 from teliti_agent.accounting import ppn, recall
-from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.books import Message, Request
 from teliti_agent.accounting.calculator import calculate
 from teliti_agent.accounting.names import match_partner
 from teliti_agent.accounting.plans import PLANS, plan_request
 from teliti_agent.accounting.records import Document, EntryLine, Line, Match, Matches
+from teliti_agent.accounting.subjects import subjects
 from teliti_agent.controller import Budget, Controller
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect
@@ -33,6 +34,7 @@ PARTNERS = {1: "PT Angsa", 2: "PT Bangau Laut", 3: "PT Bangau Darat", 4: "CV Cam
 def document(id, kind="invoice", partner="PT Angsa", base=1000, tax=110, state="draft", day=TODAY):
     return Document(
         **{"id": id, "kind": kind, "label": f"D{id}", "state": state, "partner": partner, "date": day, "lines": ()},
+        partner_id=next((key for key, name in PARTNERS.items() if name == partner), None),
         **{"reference": "", "currency": "IDR", "company_currency": "IDR"},
         **{"base": base, "ppn": tax, "total": base + tax},
     )
@@ -43,9 +45,9 @@ class PaperBooks:
 
     def __init__(self, documents=(), partners=PARTNERS):
         self.documents, self.partners = {each.id: each for each in documents}, partners
-        self.created, self.posted = [], []
+        self.created, self.posted, self.next_id = [], [], 99
         finding = [self.find_partner, self.find_account, self.find_documents, self.show_document]
-        writing = [self.create_invoice, self.create_bill, self.create_entry, self.post_document]
+        writing = [self.create_invoice, self.create_bill, self.create_entry, self.revise_draft, self.post_document]
         self.tools = toolbox([calculate, self.calculate_ppn, *finding, *writing])
 
     def calculate_ppn(self, lines: list[Line], date: date | None = None):
@@ -101,6 +103,21 @@ class PaperBooks:
         self.created.append(SimpleNamespace(kind="entry", legs=legs, date=date, memo=memo))
         return self.documents.setdefault(99, document(99, "entry"))
 
+    def revise_draft(
+        self,
+        document_id: int,
+        partner_id: int,
+        lines: list[Line],
+        date: date | None = None,
+        due_date: date | None = None,
+        reference: str = "",
+        currency: str | None = None,
+        exchange_rate: Decimal | None = None,
+    ):
+        figures, kind = self.calculate_ppn(lines, date), self.documents[document_id].kind
+        self.documents[document_id] = document(document_id, kind, self.partners[partner_id], figures.base, figures.ppn)
+        return self.documents[document_id]
+
     def post_document(self, document_id: int):
         self.posted.append(document_id)
         return self.documents[document_id].model_copy(update={"state": "posted"})
@@ -108,8 +125,9 @@ class PaperBooks:
     def _create(self, kind, **given):
         figures, partner = self.calculate_ppn(given["lines"], given["date"]), self.partners[given["partner_id"]]
         self.created.append(SimpleNamespace(kind=kind, partner=partner, **given, base=figures.base, ppn=figures.ppn))
-        self.documents[99] = document(99, kind, partner, figures.base, figures.ppn)
-        return self.documents[99]
+        made = self.documents[self.next_id] = document(self.next_id, kind, partner, figures.base, figures.ppn)
+        self.next_id += 1
+        return made
 
     def attempt(self):
         return nullcontext()
@@ -179,3 +197,20 @@ def ask(monkeypatch):
 
     ask.books = PaperBooks
     return ask
+
+
+@pytest.fixture
+def talk(ask):
+    """Carry out one request after another, in one conversation on the same books."""
+    history = []
+
+    def talk(text, *answers):
+        last = next((each.document.id for each in subjects(history) if each.document), None)
+        done = ask(text, *answers, books=talk.books, history=tuple(history), last_document_id=last)
+        said, reply = parse_example(text).text, done.reply
+        history.insert(0, Message(len(history) + 1, said, reply.text, done.state, reply.topic, reply.result))
+        return done
+
+    talk.books = PaperBooks()
+    talk.books.next_id = 1
+    return talk

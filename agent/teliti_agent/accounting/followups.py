@@ -1,0 +1,176 @@
+"""The filter before the plan: a request that leans on earlier messages becomes one that says what it is about."""
+
+import re
+from dataclasses import replace
+
+from teliti_agent.accounting.antecedents import Antecedents
+from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.doubts import go_on, stopped
+from teliti_agent.accounting.existing import named_kind
+from teliti_agent.accounting.intents import FOLLOW_UPS, INTENTS, REFUSALS
+from teliti_agent.accounting.marks import POSSIBLE, Marks
+from teliti_agent.accounting.subjects import CALCULATIONS, Subject
+from teliti_agent.rules import Refusal
+
+_PLANNED_AS = {"invoice": "invoice", "bill": "bill", "entry": "journal"}
+_LOOKUPS = ("partner", "account")
+_PRICING = ("price", "unit", "maybe", "qty", "disc", "incl", "excl", "notax", "lux")
+_BECOMES = re.compile(r"\b(?:ke|jadi|jd|menjadi|\w*harusnya|mestinya|tapi|nama|to|be|is|for|from|dari|untuk|utk) $")
+
+
+def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
+    """The intent to plan, and the request with what its references stand for."""
+    earlier = Antecedents(marks, request)
+    request = _with_partner(earlier, marks, request)
+    if intent in FOLLOW_UPS:
+        return _follow_up(intent, earlier, marks, request)
+    if intent in ("ppn", "show") and not marks.has_amount() and not marks.spans("ref", "partner"):
+        if not (request.document_id and not earlier.points_back):
+            subject = earlier.find(lambda each: bool(each.document) or each.kind in CALCULATIONS, purpose="use")
+            if subject and not subject.document and not named_kind(marks):
+                return "ppn", _leaning_on(subject, earlier, request)
+        intent = "show" if request.document_id or request.last_document_id else intent
+    if intent in ("post", "show") and not marks.spans("ref"):
+        return intent, _with_document(intent, earlier, marks, request)
+    if intent in ("invoice", "bill", "journal") and not marks.has_amount():
+        return intent, _with_amounts(intent, earlier, request)
+    if intent == "calc" and len(marks.numbers) == 1 and earlier.all and earlier.all[0].kind == "calc":
+        return intent, _leaning_on(earlier.all[0], earlier, request)
+    for message in request.referred:
+        marks.resolved.append({"words": f"@{message.number}", "number": message.number, "label": message.text[:80]})
+    return intent, request
+
+
+def _leaning_on(subject: Subject, earlier: Antecedents, request: Request) -> Request:
+    earlier.show(subject)
+    return replace(request, antecedent=subject.message)
+
+
+def _with_partner(earlier: Antecedents, marks: Marks, request: Request) -> Request:
+    """For "the same customer"."""
+    if marks.cue("them") < 0.5 or marks.spans("partner"):
+        return request
+    words = earlier.phrase_of("them")
+    named = {message.number for message in request.referred}
+    known = [each for each in earlier.all if each.partner_id and (not named or named & set(each.numbers))]
+    if re.search("vendor|supplier|pemasok", words.casefold()):
+        known = [each for each in known if each.kind != "invoice"]
+    elif re.search("pelanggan|customer|klien|client", words.casefold()):
+        known = [each for each in known if each.kind != "bill"]
+    if not known or (request.partner_id and re.search(r"\b(ini|this)\b", words.casefold())):
+        return request
+    subject = known[0]
+    earlier.show(
+        subject, words, subject.document.partner if subject.document else subject.message.result["sure"]["name"]
+    )
+    return replace(request, partner_id=subject.partner_id, same_partner=True)
+
+
+def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Request) -> Request:
+    purpose = "post" if intent == "post" else "use"
+    subject = earlier.find(lambda each: bool(each.document), purpose=purpose, partner=earlier.selecting_name())
+    if not subject or not subject.document:
+        return request
+    if intent == "post" and not (request.referred or marks.spans("partner") or request.document_id):
+        _check_nothing_came_between(subject, marks, request)
+    opened = None if earlier.points_back else request.document_id
+    if opened in (None, subject.document.id) and not marks.spans("partner"):
+        earlier.show(subject)
+    return replace(request, document_id=opened, last_document_id=subject.document.id)
+
+
+def _check_nothing_came_between(subject: Subject, marks: Marks, request: Request) -> None:
+    """After a change or a new document that did not go through, "post it" may mean what does not exist."""
+    since = [each for each in request.history if each.number > subject.numbers[-1] and not each.topic]
+    if stuck := next((each for each in since if each.state != "refused" or re.search(r"\d", each.text)), None):
+        go_on(
+            marks.judge,
+            f"Message @{stuck.number} was not carried out. Post {subject.label} as it is?",
+            f"Pesan @{stuck.number} tidak terlaksana. Posting {subject.label} apa adanya?",
+        )
+
+
+def _with_amounts(intent: str, earlier: Antecedents, request: Request) -> Request:
+    """For "invoice that". Without a pointing word, only a calculation in the very last message will do."""
+    kinds = ("entry",) if intent == "journal" else ("invoice", "bill", *CALCULATIONS)
+    if earlier.phrase or request.referred:
+        subject = earlier.find(lambda each: each.kind in kinds and (each.drafted or not each.document), purpose="use")
+    else:
+        latest = (each for each in earlier.all[:1] if each.message == request.history[0])
+        subject = next((each for each in latest if each.kind in CALCULATIONS and each.kind in kinds), None)
+    return _leaning_on(subject, earlier, request) if subject else request
+
+
+def _follow_up(intent: str, earlier: Antecedents, marks: Marks, request: Request) -> tuple[str, Request]:
+    judge, changes = marks.judge, intent in ("revise", "also")
+    name = _selecting_name(marks) if changes else ""
+    purpose = "repeat" if intent == "again" else "change"
+    subject = earlier.find(lambda each: _takes(each, intent, marks), purpose=purpose, partner=name)
+    if not subject or (changes and request.document_id and _means_the_open_one(subject, earlier, request)):
+        raise Refusal(judge.say(*(REFUSALS["edit"] if changes else _NOTHING_BEFORE)))
+    request = _leaning_on(subject, earlier, request)
+    if not subject.document:
+        return "ppn" if subject.kind == "calc" and not marks.numbers else subject.kind, replace(
+            request, adding=intent == "also"
+        )
+    if intent == "short":
+        intent = _about_a_document(subject, marks)
+    if intent == "show":
+        return intent, replace(request, last_document_id=subject.document.id)
+    if not subject.drafted:
+        raise Refusal(judge.say(*(_NOT_MINE if intent == "again" else REFUSALS["edit"])))
+    if intent == "ppn":
+        return intent, request
+    revised = None if intent == "again" else subject.document.id
+    request = replace(request, revised_id=revised, adding=intent == "also", selector=name)
+    return _PLANNED_AS[subject.kind], request
+
+
+def _takes(subject: Subject, intent: str, marks: Marks) -> bool:
+    """Whether what the request names could belong to this subject."""
+    if subject.document:
+        return True
+    if subject.kind in CALCULATIONS:
+        return marks.cue("partner", "them", "due", "ref", "acct", "dr", "cr", "post") < 0.5
+    if subject.kind in _LOOKUPS:
+        tag = "partner" if subject.kind == "partner" else "acct"
+        return intent == "short" and marks.cue(tag) > POSSIBLE and marks.cue(*_PRICING) < 0.5
+    if subject.kind == "audit":
+        return marks.cue(*_PRICING, "partner") < 0.5
+    return subject.kind != "other" and (intent == "short" or marks.cue(*_PRICING, "due", "ref", "post") < 0.5)
+
+
+def _selecting_name(marks: Marks) -> str:
+    """In "change PT A's to 5 million" the name says which draft. In "change it to PT A" it is the change."""
+    for span in marks.spans("partner"):
+        changes_more = len(marks.spans("partner")) > 1 or marks.cue(*_PRICING, "date", "due", "ref", "acct") > 0.5
+        if changes_more and not _BECOMES.search(marks.text[: marks.bounds(span)[0]].casefold()):
+            return span.text
+    return ""
+
+
+def _means_the_open_one(subject: Subject, earlier: Antecedents, request: Request) -> bool:
+    other = not subject.document or subject.document.id != request.document_id
+    return other and bool(earlier.phrase) and not earlier.points_back and not earlier.phrase.endswith(("nya", "it"))
+
+
+def _about_a_document(subject: Subject, marks: Marks) -> str:
+    """After a draft, a bare "12 juta?" may be a thought, a correction or the next invoice."""
+    if not subject.drafted or marks.cue(*_PRICING, "partner", "date", "due", "ref", "acct") < POSSIBLE:
+        return "show"
+    offered = ["ppn"] * (subject.kind != "entry" and marks.cue(*_PRICING) > 0.5) + ["revise", "again"]
+    options = {key: marks.judge.say(*INTENTS[key]) for key in offered} | {"": marks.judge.say("Neither", "Bukan itu")}
+    question = f"What should I do with that, for {subject.label}?", f"Itu untuk apa, terkait {subject.label}?"
+    if choice := marks.judge.choose(*question, options):
+        return choice
+    raise stopped(marks.judge)
+
+
+_NOTHING_BEFORE = (
+    "Nothing earlier in this conversation fits that. Please say the whole request.",
+    "Belum ada yang cocok dengan itu di percakapan ini. Mohon tulis permintaannya secara lengkap.",
+)
+_NOT_MINE = (
+    "I repeat only what I drafted in this conversation. Use Duplicate on its form, or say the whole request.",
+    "Saya hanya mengulang yang saya buat di percakapan ini. Pakai Duplikat di formulirnya, atau tulis lengkap.",
+)
