@@ -18,7 +18,7 @@ SWAPPED = {
     "coding": "f, topic, opt, host, after before, tab, newtab, x, drop",
     "logic": "var out, via, num, text, op, must, not, bad, state from into, button, pattern, role, x",
     "accounting": "partner, item, price unit maybe total dramt cramt, qty, vague, date, due, ref, dr cr acct, incl,"
-    " excl, notax, lux, post, draft, this",
+    " excl, notax, lux, post, draft, this, them, nick",
 }
 NAMED_AGAIN = ("ref", "drop", "sub", "many")
 # These depend more on the words around them, so they are swapped less often.
