@@ -1,1 +1,3 @@
-"""A plan for the user's week."""
+"""A plan for the week."""
+
+from . import mail_activity, teliti_finding, teliti_run, teliti_tools

@@ -1,0 +1,1 @@
+"""A plan for the week: dates for the user's open activities and audit findings."""
