@@ -48,6 +48,14 @@ class TestLearning(MemoryCase):
         self.posted_bills(self.rent)
         self.assertEqual(self.learnt().account_id, self.rent)
 
+    def test_a_vendor_that_left_the_company_does_not_stop_the_learning(self):
+        gone, other = self.partners("CV Pindah"), self.env["res.company"].create({"name": "PT Lain"})
+        self.posted_bills(self.rent, self.rent, partner=gone)
+        self.posted_bills(self.rent, self.rent)
+        self.env.cr.execute("UPDATE res_partner SET company_id = %s WHERE id = %s", [other.id, gone.id])
+        self.env.invalidate_all()
+        self.assertEqual(self.learnt(), self.memories.search([]).ensure_one())
+
     def test_a_bill_is_booked_by_what_was_learnt_even_if_storing_it_conflicts(self):
         self.posted_bills(self.rent, self.rent)
         conflict = "DO $$ BEGIN RAISE serialization_failure; END $$"

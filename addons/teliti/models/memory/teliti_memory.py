@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 from odoo import api, fields, models
-from odoo.exceptions import ValidationError
+from odoo.exceptions import AccessError, ValidationError
 from odoo.fields import Domain
 from odoo.tools import SQL
 from psycopg2.errors import UniqueViolation
@@ -108,7 +108,7 @@ class TelitiMemory(models.Model):
             SQL("SELECT pg_try_advisory_xact_lock(%s, %s)", LEARNING_LOCK, self.env.company.id)
         )
         self.env.flush_all()
-        with suppress(UniqueViolation, *CONFLICTS), self.env.cr.savepoint():
+        with suppress(UniqueViolation, AccessError, *CONFLICTS), self.env.cr.savepoint():
             yield free
 
     def _own(self, *conditions: tuple[str, str, Any]) -> Domain:

@@ -51,6 +51,7 @@ class TelitiMemory(models.Model):
     def _learn(self, vendors: models.Model) -> Self:
         """Their usual accounts for bills, as they now stand. One that changed is a new record, as storing may fail."""
         known = {memory.partner_id.id: memory for memory in self._usual(vendors, "purchase")}
+        vendors = vendors._filtered_access("read").filtered_domain(vendors._check_company_domain(self.env.company))
         vendors = vendors.filtered(lambda vendor: vendor.id not in known or known[vendor.id].source == "learnt")
         evidence, changes = self._evidence(vendors), {}
         for vendor in vendors.ids:
