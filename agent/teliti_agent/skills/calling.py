@@ -1,0 +1,83 @@
+"""An administrator's skill that has tools: the model picks one and fills it in, and code checks all that it gave.
+
+Its prompts hold the request, the skill's instructions and the tools' declarations, and nothing that is stored.
+"""
+
+import json
+from collections.abc import Collection, Sequence
+
+from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.doubts import SURE, go_on, stopped
+from teliti_agent.accounting.marks import Marks
+from teliti_agent.judge import normalised
+from teliti_agent.llm.interface import REPLY_TOKENS, LanguageModel
+from teliti_agent.rules import Refusal
+from teliti_agent.skills import prompts
+from teliti_agent.skills.arguments import Arguments
+from teliti_agent.skills.skill import Skill, model_for
+from teliti_agent.skills.slots import Slot, Unfillable, asking_schema, legend, read_slots
+from teliti_agent.tools import Call, Plan, Tool
+
+FILL_TOKENS = 300
+
+
+def call(skill: Skill, tools: Sequence[Tool], reading: Collection[str], marks: Marks, request: Request) -> Plan:
+    """`reading` names the tools that are known to write nothing."""
+    judge = marks.judge
+    model = model_for(skill, judge)
+    tool, arguments = _pick(skill, tools, model, marks), Arguments(marks, request)
+    try:
+        slots = read_slots(tool.arguments.model_json_schema())
+    except Unfillable as argument:
+        raise Refusal(
+            judge.say(
+                f"The tool {tool.name} needs “{argument}”, which I cannot take from words.",
+                f"Alat {tool.name} memerlukan “{argument}”, yang tidak bisa saya ambil dari kata-kata.",
+            )
+        ) from None
+    filled = _fill(skill, tool, slots, arguments, model, marks)
+
+    def calls() -> Plan:
+        values = yield from arguments.read(slots, filled)
+        tool.arguments.model_validate(values)
+        unused = [judge.say(f"“{words}” is not used.", f"“{words}” tidak dipakai.") for words in arguments.unused()]
+        if tool.name not in reading or not arguments.is_plain():
+            shown = "\n".join([f"{tool.name}: {tool.description}", *arguments.shown, *unused])
+            go_on(
+                judge,
+                f"The skill “{skill.name}” would make this call. Go on?\n{shown}",
+                f"Keahlian “{skill.name}” akan menjalankan ini. Lanjutkan?\n{shown}",
+            )
+        used = "; ".join([tool.name, *arguments.shown])
+        marks.assume(f"The skill “{skill.name}” called {used}.", f"Keahlian “{skill.name}” menjalankan {used}.")
+        yield Call(tool.name, values)
+
+    return calls()
+
+
+def _pick(skill: Skill, tools: Sequence[Tool], model: LanguageModel, marks: Marks) -> Tool:
+    judge, by_name = marks.judge, {tool.name: tool for tool in tools}
+    if len(tools) == 1:
+        return tools[0]
+    prompt = prompts.fitted(judge, model, prompts.tool_choice(skill, tools, marks.text), REPLY_TOKENS).prompt
+    name, share = next(iter(normalised(judge.vote(prompt)).items()))
+    if name not in by_name or share < SURE:
+        options = {tool.name: f"{tool.name}: {tool.description}" for tool in tools}
+        options[""] = judge.say("None of these", "Tidak ada di sini")
+        name = judge.choose("Which of these should I do?", "Mana yang perlu saya kerjakan?", options)
+    if not name:
+        raise stopped(judge)
+    return by_name[name]
+
+
+def _fill(skill: Skill, tool: Tool, slots: Slot, arguments: Arguments, model: LanguageModel, marks: Marks) -> object:
+    if not (schema := asking_schema(slots, list(arguments.numbers), arguments.dates)):
+        return None
+    prompt = prompts.arguments(skill, tool, legend(slots), marks.text)
+    reply = model.fill(prompts.fitted(marks.judge, model, prompt, FILL_TOKENS).prompt, schema, FILL_TOKENS)
+    marks.judge.tokens += reply.tokens
+    try:
+        return json.loads(reply.text)
+    except ValueError:
+        # The model ran on. Each required value is then asked for.
+        return None

@@ -1,0 +1,78 @@
+"""What the model is asked for a skill. Only `writing` is ever given text from the books or from earlier answers."""
+
+from collections.abc import Sequence
+
+from teliti_agent.accounting.prompts import LONGEST, NONE
+from teliti_agent.judge import Judge
+from teliti_agent.language import Language, say
+from teliti_agent.llm.interface import LanguageModel, Prompt
+from teliti_agent.memory.context import Context, Piece, TooLong, choose
+from teliti_agent.rules import Refusal
+from teliti_agent.skills.skill import Skill
+from teliti_agent.tools import Tool
+
+SAME, OTHER = "same", "other"
+_PAIRS = (
+    ("cetak label alamat", "print the address labels for these customers", SAME),
+    ("cetak label alamat", "hapus label alamat", OTHER),
+    ("write a welcome note to a vendor", "write a complaint to a vendor", OTHER),
+    ("hitung denda keterlambatan", "berapa denda telat bayarnya", SAME),
+    ("split this bill in two", "show this bill", OTHER),
+    ("list the stock that is running out", "stok apa yang hampir habis", SAME),
+)
+
+
+def same_work(example: str, request: str) -> Prompt:
+    instruction = f"Two requests are in Indonesian or English. Say whether they ask for the {SAME} work, or {OTHER}."
+    pairs = tuple((f"A: {one}\nB: {other}", answer) for one, other, answer in _PAIRS)
+    return Prompt(instruction, pairs, f"A: {example}\nB: {request[:LONGEST]}", (SAME, OTHER))
+
+
+def writing(skill: Skill, request: str, language: Language) -> Prompt:
+    rules = say(
+        language,
+        "You write for an accountant, in plain English text. Use only the facts given. Copy each amount and date"
+        " exactly, and never make one up.",
+        "Anda menulis untuk seorang akuntan, dalam teks biasa berbahasa Indonesia. Pakai hanya fakta yang diberikan."
+        " Salin setiap jumlah dan tanggal persis, dan jangan pernah mengarang.",
+    )
+    return Prompt(f"{rules}\n{skill.instructions}".strip(), (), say(language, "Request: ", "Permintaan: ") + request)
+
+
+def tool_choice(skill: Skill, tools: Sequence[Tool], request: str) -> Prompt:
+    listed = (f"{tool.name}: {tool.description}" for tool in tools)
+    lines = [f"Name the tool that does what the request asks, or {NONE}.", *listed, skill.instructions]
+    return Prompt("\n".join(lines).strip(), (), request, (*(tool.name for tool in tools), NONE))
+
+
+_FILLED = (
+    (
+        "kirim 4 peti apel ke Toko Mawar",
+        '{"partner": "Toko Mawar", "goods": "apel", "crates": "4", "price": null}',
+    ),
+    ("reserve a hall for 2 million", '{"partner": null, "room": "hall", "price": "2 million"}'),
+)
+
+
+def arguments(skill: Skill, tool: Tool, legend: str, request: str) -> Prompt:
+    lines = [
+        "Fill in a tool's arguments as JSON. Copy each value from the request word for word. Give null for what the"
+        " request does not say.",
+        f"The tool is {tool.name}: {tool.description}",
+        legend,
+        skill.instructions,
+    ]
+    return Prompt("\n".join(filter(None, lines)), _FILLED, request)
+
+
+def fitted(judge: Judge, model: LanguageModel, prompt: Prompt, reply: int, pieces: Sequence[Piece] = ()) -> Context:
+    """A request is never cut, as its end may matter most."""
+    try:
+        return choose(prompt, pieces, reply, model.count)
+    except TooLong:
+        raise Refusal(
+            judge.say(
+                "This request is too long for the language model. Please shorten it.",
+                "Permintaan ini terlalu panjang untuk model bahasa. Mohon dipersingkat.",
+            )
+        ) from None

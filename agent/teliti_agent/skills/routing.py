@@ -1,0 +1,90 @@
+"""Whether a request is for a skill by one of its examples, or is an ordinary one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from teliti_agent.accounting.doubts import LIKELY
+from teliti_agent.accounting.intents import REFUSALS
+from teliti_agent.accounting.marks import Marks
+from teliti_agent.judge import Judge, normalised
+from teliti_agent.memory.tagger import Odds, Tagging
+from teliti_agent.skills import prompts
+from teliti_agent.skills.likeness import Gist, gist, gist_of_example
+from teliti_agent.skills.skill import Skill
+
+# Of closeness: enough to take a request that nothing else wants, and enough to be worth a second reading.
+CLOSE, NEAR = 0.8, 0.5
+MARGIN = 0.08
+# Below these odds for the request's intent, memory takes the example to ask for something else.
+KINDRED = 0.1
+# The odds that a steered request keeps in doubt, so that memory alone never books on an example's strength.
+DOUBT = 0.2
+
+
+@dataclass(frozen=True)
+class Match:
+    skill: Skill
+    example: str
+    closeness: float
+    contained: bool
+    """All of the example's words are in the request."""
+    echoed: bool
+    """They are, and it has no others."""
+    told_apart: bool
+
+
+def route(skills: Sequence[Skill], marks: Marks) -> Match | None:
+    if not any(skill.examples for skill in skills):
+        return None
+    judge, request = marks.judge, gist(marks.tagging)
+    intent, odds = next(iter(request.intent.items()))
+    matches = [_match(skill, example, request) for skill in skills for example in skill.examples]
+    matches = [each for each in matches if each.closeness >= NEAR and (each.contained or not each.told_apart)]
+    if not matches:
+        return None
+    best, *rest = sorted(matches, key=lambda match: (match.echoed, match.closeness), reverse=True)
+    if intent in best.skill.intents and odds >= LIKELY:
+        return None
+    rivals = [each for each in rest if each.echoed == best.echoed and best.closeness - each.closeness < MARGIN]
+    if rival := next((each for each in rivals if each.skill != best.skill), None):
+        return _ask(judge, best, rival)
+    wanted_elsewhere = odds >= LIKELY and intent not in ("other", "off")
+    if best.echoed or (best.closeness >= CLOSE and not wanted_elsewhere):
+        return best
+    if best.contained:
+        return _ask(judge, best)
+    if not judge.model:
+        return _ask(judge, best) if intent in REFUSALS or best.closeness >= CLOSE else None
+    agrees = judge.vote(prompts.same_work(best.example, marks.text))[prompts.SAME] > 0.5
+    return _ask(judge, best) if agrees else None
+
+
+def _match(skill: Skill, text: str, request: Gist) -> Match:
+    example = gist_of_example(text)
+    meaning, wording = example.meaning(request), example.found_in(request)
+    intent, odds = next(iter(request.intent.items()))
+    # Phrase vectors hardly tell "repeat the last invoice" from "delete the last invoice". Memory's intents do.
+    told_apart = odds >= LIKELY and intent not in ("other", "off") and example.intent[intent] < KINDRED
+    closeness = max(meaning, (meaning + wording) / 2)
+    return Match(skill, text, closeness, wording == 1, wording == request.found_in(example) == 1, told_apart)
+
+
+def _ask(judge: Judge, *matches: Match) -> Match | None:
+    options = {str(place): f"{match.skill.name} (“{match.example}”)" for place, match in enumerate(matches)}
+    options[""] = judge.say("No, something else", "Bukan, yang lain")
+    choice = judge.choose("Is this what you want me to do?", "Apakah ini yang Anda maksud?", options)
+    return matches[int(choice)] if choice else None
+
+
+class Steered(Tagging):
+    """The same marks, with the intent held to a built-in skill's."""
+
+    def __init__(self, tagging: Tagging, intents: Sequence[str]) -> None:
+        vars(self).update(vars(tagging))
+        self._intents = intents
+
+    def intent(self) -> Odds:
+        memory = super().intent()
+        within = normalised({intent: memory.get(intent, 0) for intent in self._intents})
+        shares = {intent: (1 - DOUBT) * odds + DOUBT / len(within) for intent, odds in within.items()}
+        return normalised(dict.fromkeys(memory, 0.0) | shares)
