@@ -1,5 +1,6 @@
 """From what the model filled in to a call's arguments. Each number, date and name must be words of the request."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,10 @@ from teliti_agent.accounting.marks import Marks
 from teliti_agent.skills.slots import Slot
 
 _TAGS = {"partner": "partner", "account": "acct"}
+
+
+def _holds(text: str, words: str) -> bool:
+    return bool(re.search(rf"(?<![\w.,]){re.escape(words)}(?!\w|[.,]\d)", text))
 
 
 class Arguments:
@@ -48,9 +53,10 @@ class Arguments:
         return value
 
     def unused(self) -> list[str]:
-        """The request's amounts and dates that are in no argument."""
-        wanted = [*(text for text, number in self.numbers.items() if number.is_money or number.percent), *self.dates]
-        return [text for text in wanted if not any(text in taken for taken in self._taken)]
+        """The request's numbers and dates that are in no argument."""
+        within = [*self._taken, *names(self._marks, "ref")]
+        loose = [text for text in self.numbers if not any(_holds(day, text) for day in self.dates)]
+        return [text for text in (*loose, *self.dates) if not any(_holds(words, text) for words in within)]
 
     def is_plain(self) -> bool:
         """Whether the model had no way to mix values up."""

@@ -28,6 +28,33 @@ def same_work(example: str, request: str) -> Prompt:
     return Prompt(instruction, pairs, f"A: {example}\nB: {request[:LONGEST]}", (SAME, OTHER))
 
 
+# Without these, a small model begins by copying out the facts.
+_WRITTEN = {
+    "en": (
+        (
+            "Earlier request: 3 x 20.000\nIts answer: 3 * 20000 = 60,000\n\nRequest: explain that",
+            "You asked for 3 x 20.000. Multiplying them gives 60,000.",
+        ),
+        (
+            "Our invoice: F-7\nCustomer: CV Kenanga\nTotal: Rp555.000\nOur company: UD Mekar\n\nRequest: thank them",
+            "Dear CV Kenanga,\nThank you for your order on invoice F-7, for Rp555.000.\nKind regards,\nUD Mekar",
+        ),
+    ),
+    "id": (
+        (
+            "Permintaan sebelumnya: 3 x 20.000\nJawabannya: 3 * 20000 = 60.000\n\nPermintaan: jelaskan itu",
+            "Anda menanyakan 3 x 20.000. Hasil perkaliannya adalah 60.000.",
+        ),
+        (
+            "Invoice kami: F-7\nPelanggan: CV Kenanga\nTotal: Rp555.000\nPerusahaan kami: UD Mekar\n\n"
+            "Permintaan: buat pesan untuk menagihnya",
+            "Yth. CV Kenanga,\nKami mengingatkan invoice F-7 sebesar Rp555.000. Mohon segera dibayar.\n"
+            "Hormat kami,\nUD Mekar",
+        ),
+    ),
+}
+
+
 def writing(skill: Skill, request: str, language: Language) -> Prompt:
     rules = say(
         language,
@@ -36,7 +63,10 @@ def writing(skill: Skill, request: str, language: Language) -> Prompt:
         "Anda menulis untuk seorang akuntan, dalam teks biasa berbahasa Indonesia. Pakai hanya fakta yang diberikan."
         " Salin setiap jumlah dan tanggal persis, dan jangan pernah mengarang.",
     )
-    return Prompt(f"{rules}\n{skill.instructions}".strip(), (), say(language, "Request: ", "Permintaan: ") + request)
+    # An administrator's own skill may be for any kind of text.
+    examples = _WRITTEN[language] if skill.intents else ()
+    question = say(language, "Request: ", "Permintaan: ") + request
+    return Prompt(f"{rules}\n{skill.instructions}".strip(), examples, question)
 
 
 def tool_choice(skill: Skill, tools: Sequence[Tool], request: str) -> Prompt:

@@ -31,7 +31,7 @@ def model_for(skill: Skill, judge: Judge) -> LanguageModel:
         raise Refusal(
             judge.say(
                 f"The skill “{skill.name}” needs a language model, and none is set. An administrator can set one.",
-                f"Keahlian “{skill.name}” memerlukan model bahasa, dan itu belum diatur. Administrator bisa mengaturnya.",
+                f"Keahlian “{skill.name}” memerlukan model bahasa, yang belum diatur. Administrator bisa mengaturnya.",
             )
         )
     return judge.model

@@ -29,9 +29,10 @@ class TelitiRun(models.Model):
         skills = self.env["teliti.skill"]._with_archived().filtered(lambda skill: skill.active or skill.built_in)
         if match := route([skill._as_skill() for skill in skills], marks):
             self._log("recall", f"{match.skill.name}: “{match.example}” {match.closeness:.2f}", name="skill")
-            self._take_up(skills.browse(match.skill.id))
-            if not match.skill.intents:
-                return self._plan_own(match.skill, marks, request)
+            record = skills.browse(match.skill.id)
+            if not record.built_in:
+                return self._plan_within(record, partial(self._plan_own, match.skill), marks, request)
+            self._check_active(record)
             marks.tagging = Steered(marks.tagging, match.skill.intents)
         plan: Plan = super()._plan(marks, request)
         return plan
@@ -47,11 +48,13 @@ class TelitiRun(models.Model):
         return planners
 
     def _plan_within(self, skill: models.Model, planner: Planner, marks: Marks, request: Request) -> Plan:
-        self._take_up(skill)
-        return planner(marks, request)
-
-    def _take_up(self, skill: models.Model) -> None:
+        self._check_active(skill)
+        plan = planner(marks, request)
+        # Only now, because a row that is held during inference would make a cancellation wait.
         self._amend(skill_id=skill.id)
+        return plan
+
+    def _check_active(self, skill: models.Model) -> None:
         if not skill.active:
             raise Refusal(
                 self._say(
@@ -75,8 +78,9 @@ class TelitiRun(models.Model):
         return calling.call(skill, [toolbox[name] for name in skill.tools], tools._reading_tools(), marks, request)
 
     def _plan_text(self, skill: Skill, marks: Marks, request: Request) -> Plan:
-        self._amend(private=True)
+        self._amend(private=True, skill_id=skill.id)
         page = RunPage(self, self.env.context["teliti_deadline"])
+        page.show("")
         page.check_allowed(WRITING_TOOL)
         return writing.write(skill, page, marks, request)
 
