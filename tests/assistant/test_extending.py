@@ -17,7 +17,9 @@ def block(start):
     return found
 
 
-@pytest.mark.parametrize("file", ["models/teliti_tools.py", "models/teliti_rule.py", "data/teliti_rule.xml"])
+@pytest.mark.parametrize(
+    "file", ["models/teliti_tools.py", "models/teliti_rule.py", "data/teliti_rule.xml", "data/teliti_skill.xml"]
+)
 def test_it_shows_the_example_addon_as_it_is(file):
     assert (ROOT / "fixtures/addons/teliti_example" / file).read_text(encoding="utf-8") in BLOCKS
 

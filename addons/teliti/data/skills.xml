@@ -1,10 +1,24 @@
 <?xml version="1.0" encoding="utf-8"?>
 <odoo noupdate="1">
+    <record id="skill_bookkeeping" model="teliti.skill">
+        <field name="name">Bookkeeping</field>
+        <field name="sequence">10</field>
+        <field name="intents">ppn, calc, invoice, bill, either, journal, show, post, partner, account</field>
+        <field name="tool_names">calculate, calculate_ppn, find_partner, find_account, find_documents, show_document, create_invoice, create_bill, create_entry, post_document</field>
+    </record>
+
+    <record id="skill_audits" model="teliti.skill">
+        <field name="name">Audits</field>
+        <field name="sequence">20</field>
+        <field name="intents">audit</field>
+        <field name="tool_names">audit_books</field>
+    </record>
+
     <record id="skill_writing" model="teliti.skill">
         <field name="name">Writing</field>
         <field name="sequence">70</field>
         <field name="intents">write</field>
         <field name="instructions">Be brief and polite.</field>
-        <field name="tool_names">write_text, show_document, find_documents, find_partner</field>
+        <field name="tool_names">write_text, find_partner, find_documents, show_document</field>
     </record>
 </odoo>

@@ -62,6 +62,7 @@ class TestOwnSkills(SkillsCase):
     def test_a_skill_that_could_not_work_is_not_saved(self):
         for values, message in [
             ({"tool_names": "recap_pnn"}, "no tool called recap_pnn"),
+            ({"tool_names": "write_text"}, "Only a built-in skill"),
             ({"examples": " \n"}, "at least one example"),
             ({"examples": "x" * 201}, "up to 200 characters"),
             ({"examples": "\n".join(map(str, range(31)))}, "at most 30 examples"),

@@ -28,31 +28,31 @@ def same_work(example: str, request: str) -> Prompt:
     return Prompt(instruction, pairs, f"A: {example}\nB: {request[:LONGEST]}", (SAME, OTHER))
 
 
-# Without these, a small model begins by copying out the facts.
+# Without these, a small model begins by copying out the facts. They hold no names, which it would borrow.
 _WRITTEN = {
     "en": (
         (
             "Earlier request: 3 x 20.000\nIts answer: 3 * 20000 = 60,000\n\nRequest: explain that",
-            "You asked for 3 x 20.000. Multiplying them gives 60,000.",
+            "You asked for 3 x 20.000. The answer is 60,000.",
         ),
         (
-            "Our invoice: F-7\nCustomer: CV Kenanga\nTotal: Rp555.000\nOur company: UD Mekar\n\nRequest: thank them",
-            "Dear CV Kenanga,\nThank you for your order on invoice F-7, for Rp555.000.\nKind regards,\nUD Mekar",
+            "Our invoice: F-77\nTotal: Rp555.000\n\nRequest: thank them",
+            "Dear Sir or Madam,\nThank you for your order on invoice F-77, for Rp555.000.\nKind regards",
         ),
     ),
     "id": (
         (
             "Permintaan sebelumnya: 3 x 20.000\nJawabannya: 3 * 20000 = 60.000\n\nPermintaan: jelaskan itu",
-            "Anda menanyakan 3 x 20.000. Hasil perkaliannya adalah 60.000.",
+            "Anda menanyakan 3 x 20.000. Hasilnya adalah 60.000.",
         ),
         (
-            "Invoice kami: F-7\nPelanggan: CV Kenanga\nTotal: Rp555.000\nPerusahaan kami: UD Mekar\n\n"
-            "Permintaan: buat pesan untuk menagihnya",
-            "Yth. CV Kenanga,\nKami mengingatkan invoice F-7 sebesar Rp555.000. Mohon segera dibayar.\n"
-            "Hormat kami,\nUD Mekar",
+            "Invoice kami: F-77\nTotal: Rp555.000\n\nPermintaan: buatkan email untuk pelanggan",
+            "Yth. Bapak/Ibu,\nBersama ini kami sampaikan invoice F-77 sebesar Rp555.000. Mohon dibayar sebelum jatuh"
+            " tempo. Terima kasih.\nHormat kami",
         ),
     ),
 }
+REQUEST_LABELS = ("Request: ", "Permintaan: ")
 
 
 def writing(skill: Skill, request: str, language: Language) -> Prompt:
@@ -65,7 +65,7 @@ def writing(skill: Skill, request: str, language: Language) -> Prompt:
     )
     # An administrator's own skill may be for any kind of text.
     examples = _WRITTEN[language] if skill.intents else ()
-    question = say(language, "Request: ", "Permintaan: ") + request
+    question = say(language, *REQUEST_LABELS) + request
     return Prompt(f"{rules}\n{skill.instructions}".strip(), examples, question)
 
 

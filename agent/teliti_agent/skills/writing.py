@@ -112,6 +112,9 @@ def _take_down(stream: Iterator[str], sources: Sources, page: Page) -> tuple[str
     text, shown_at = "", 0.0
     for piece in stream:
         text += piece.replace("\0", "")
+        # A small model goes on to make up the next request.
+        if ends := [text.index(f"\n{label}") for label in prompts.REQUEST_LABELS if f"\n{label}" in text]:
+            return text[: min(ends)], True
         if not page.has_time():
             return text, False
         if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS:

@@ -98,6 +98,12 @@ def test_at_the_deadline_or_the_limit_it_keeps_whole_sentences(write, scripted, 
     assert model.closed and "cut short" in notes[-1]
 
 
+def test_it_stops_where_the_model_makes_up_another_request(write, scripted):
+    model, page = scripted("It is paid.\n\nRequest: now a poem\n" + "Roses. " * 30), Paper()
+    write("explain this", model, page, document_id=7)
+    assert page.shown[-1] == "It is paid." and "Roses" not in model.given
+
+
 def test_a_deleted_document_is_left_out(write, scripted):
     page = Paper()
     write("explain that", scripted("Done."), page, last_document_id=8, history=messages("ppn"))

@@ -64,7 +64,7 @@ class TelitiRun(models.Model):
             )
 
     def _plan_own(self, skill: Skill, marks: Marks, request: Request) -> Plan:
-        if skill.tools in ((), (WRITING_TOOL,)):
+        if not skill.tools:
             return self._plan_text(skill, marks, request)
         tools = self.env["teliti.tools"]
         toolbox = tools._toolbox()

@@ -5,11 +5,13 @@ from typing import Any, Self
 from odoo import api, fields, models
 from odoo.exceptions import UserError, ValidationError
 
-from teliti_agent.skills.skill import Skill
+from teliti_agent.skills.skill import WRITING_TOOL, Skill
 
 # At about two characters a token, these leave the model's context room for a request and its facts.
 LONGEST_INSTRUCTIONS = 1500
 MOST_EXAMPLES, LONGEST_EXAMPLE = 30, 200
+# The first takes no arguments from words, and the `document_id` of the second is no invoice's.
+BUILT_IN_ONLY = {WRITING_TOOL, "digest_document"}
 
 
 class TelitiSkill(models.Model):
@@ -62,6 +64,8 @@ class TelitiSkill(models.Model):
                         longest=LONGEST_EXAMPLE,
                     )
                 )
+            if not skill.intents and (kept := ", ".join(sorted(BUILT_IN_ONLY & set(skill.tools)))):
+                raise ValidationError(self.env._("Only a built-in skill can call %s. Add examples to that one.", kept))
             if not (skill.intents or skill.examples):
                 raise ValidationError(self.env._("Give at least one example. Requests reach a skill only by those."))
             if not (skill.intents or skill.tools or skill.instructions):
