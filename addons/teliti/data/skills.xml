@@ -4,7 +4,7 @@
         <field name="name">Bookkeeping</field>
         <field name="sequence">10</field>
         <field name="intents">ppn, calc, invoice, bill, either, journal, show, post, partner, account</field>
-        <field name="tool_names">calculate, calculate_ppn, find_partner, find_account, find_documents, show_document, create_invoice, create_bill, create_entry, post_document</field>
+        <field name="tool_names">calculate, calculate_ppn, find_partner, find_account, find_documents, show_document, create_invoice, create_bill, create_entry, revise_draft, revise_entry, post_document</field>
     </record>
 
     <record id="skill_audits" model="teliti.skill">
@@ -12,6 +12,20 @@
         <field name="sequence">20</field>
         <field name="intents">audit</field>
         <field name="tool_names">audit_books</field>
+    </record>
+
+    <record id="skill_memory" model="teliti.skill">
+        <field name="name">Memory</field>
+        <field name="sequence">50</field>
+        <field name="intents">remember, memories</field>
+        <field name="tool_names">remember_account, remember_nickname, list_memories, find_partner, find_account</field>
+    </record>
+
+    <record id="skill_week" model="teliti.skill">
+        <field name="name">The week's plan</field>
+        <field name="sequence">60</field>
+        <field name="intents">week</field>
+        <field name="tool_names">plan_week</field>
     </record>
 
     <record id="skill_writing" model="teliti.skill">

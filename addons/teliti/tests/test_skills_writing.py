@@ -11,7 +11,6 @@ class TestWriting(SkillsCase):
         super().setUp()
         self.invoice = self.draft_invoice(10_000_000, invoice_date="2025-06-02", invoice_date_due="2025-07-02")
         self.invoice.action_post()
-        self.new_skill(REMIND, instructions="Sign as the Finance Team.")  # TEMP
 
     def test_the_text_streams_and_ends_labelled_and_private(self):
         self.env.ref("teliti.skill_writing").instructions = "Sign as the Finance Team."

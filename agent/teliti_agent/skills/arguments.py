@@ -42,6 +42,7 @@ class Arguments:
             for count, item in enumerate(filled if isinstance(filled, list) and filled else [None] * slot.required, 1):
                 items.append((yield from self.read(slot.parts[0], item, f"{place} {count}")))
             return items or None
+        value: object
         if slot.kind == "document":
             value, shown = yield from self._document(slot)
         elif slot.kind in _TAGS:
@@ -120,7 +121,7 @@ class Arguments:
         if slot.kind == "date":
             period = parse_period(words, today)
             day = period.first if period and period.first == period.last else parse_due(words, today, today)
-            return day and (day, spell_date(day, language))
+            return (day, spell_date(day, language)) if day else None
         numbers = [self.numbers[words]] if words in self.numbers else find_numbers(words, language)
         if len(numbers) != 1:
             return None

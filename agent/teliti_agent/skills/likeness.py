@@ -39,7 +39,8 @@ def _same(word: str, other: str) -> bool:
 
 
 def gist(tagging: Tagging) -> Gist:
-    text, kept, before = tagging.words.text, [], ""
+    text, before = tagging.words.text, ""
+    kept: list[str] = []
     # Capitals mark a name only where some words go without.
     cased = any(word.islower() for word in text.split())
     for (start, end), value in zip(tagging.words.bounds, tagging.odds(*_VALUES), strict=True):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from teliti_agent.accounting.doubts import LIKELY
-from teliti_agent.accounting.intents import REFUSALS
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.judge import Judge, normalised
 from teliti_agent.memory.tagger import Odds, Tagging
@@ -13,7 +12,7 @@ from teliti_agent.skills.likeness import Gist, gist, gist_of_example
 from teliti_agent.skills.skill import Skill
 
 # Of closeness: enough to take a request that nothing else wants, and enough to be worth a second reading.
-CLOSE, NEAR = 0.8, 0.5
+CLOSE, NEAR = 0.8, 0.6
 MARGIN = 0.08
 # Below these odds for the request's intent, memory takes the example to ask for something else.
 KINDRED = 0.1
@@ -38,8 +37,7 @@ def route(skills: Sequence[Skill], marks: Marks) -> Match | None:
         return None
     judge, request = marks.judge, gist(marks.tagging)
     intent, odds = next(iter(request.intent.items()))
-    matches = [_match(skill, example, request) for skill in skills for example in skill.examples]
-    matches = [each for each in matches if each.closeness >= NEAR and (each.contained or not each.told_apart)]
+    matches = [match for skill in skills for text in skill.examples if (match := _match(skill, text, request))]
     if not matches:
         return None
     best, *rest = sorted(matches, key=lambda match: (match.echoed, match.closeness), reverse=True)
@@ -48,25 +46,33 @@ def route(skills: Sequence[Skill], marks: Marks) -> Match | None:
     rivals = [each for each in rest if each.echoed == best.echoed and best.closeness - each.closeness < MARGIN]
     if rival := next((each for each in rivals if each.skill != best.skill), None):
         return _ask(judge, best, rival)
-    wanted_elsewhere = odds >= LIKELY and intent not in ("other", "off")
-    if best.echoed or (best.closeness >= CLOSE and not wanted_elsewhere):
+    if (best.echoed and not best.told_apart) or (best.closeness >= CLOSE and not _is_ordinary(request)):
         return best
     if best.contained:
         return _ask(judge, best)
     if not judge.model:
-        return _ask(judge, best) if intent in REFUSALS or best.closeness >= CLOSE else None
+        return None if _is_ordinary(request) and best.closeness < CLOSE else _ask(judge, best)
     agrees = judge.vote(prompts.same_work(best.example, marks.text))[prompts.SAME] > 0.5
     return _ask(judge, best) if agrees else None
 
 
-def _match(skill: Skill, text: str, request: Gist) -> Match:
+def _is_ordinary(request: Gist) -> bool:
+    intent, odds = next(iter(request.intent.items()))
+    return odds >= LIKELY and intent not in ("other", "off")
+
+
+def _match(skill: Skill, text: str, request: Gist) -> Match | None:
     example = gist_of_example(text)
     meaning, wording = example.meaning(request), example.found_in(request)
-    intent, odds = next(iter(request.intent.items()))
+    contained, within = wording == 1, request.found_in(example) == 1
     # Phrase vectors hardly tell "repeat the last invoice" from "delete the last invoice". Memory's intents do.
-    told_apart = odds >= LIKELY and intent not in ("other", "off") and example.intent[intent] < KINDRED
+    told_apart = _is_ordinary(request) and example.intent[next(iter(request.intent))] < KINDRED
+    if told_apart and not (contained and len(example.words) > 1):
+        return None
+    if _is_ordinary(request) and within and not contained:
+        return None  # A bare "repeat" lacks just what makes the example the skill's.
     closeness = max(meaning, (meaning + wording) / 2)
-    return Match(skill, text, closeness, wording == 1, wording == request.found_in(example) == 1, told_apart)
+    return Match(skill, text, closeness, contained, contained and within, told_apart) if closeness >= NEAR else None
 
 
 def _ask(judge: Judge, *matches: Match) -> Match | None:

@@ -21,6 +21,7 @@ REPLY_TOKENS = 320
 SHOW_EVERY_SECONDS = 0.25
 # With so many characters after it, a figure is complete: "11" can no longer become "11,1 juta".
 SETTLED = 24
+REPEATS = 3
 
 
 class Written(Report):
@@ -50,7 +51,7 @@ def write(skill: Skill, page: Page, marks: Marks, request: Request) -> Plan:
     judge = marks.judge
     model = model_for(skill, judge)
     document = _follow(_subject(skill, marks, request), page)
-    pieces = facts.pieces(request, marks.text, document and page.particulars(document), judge.language)
+    pieces = facts.pieces(request, marks.text, page.particulars(document) if document else None, judge.language)
     if skill.intents and not pieces:
         raise Refusal(
             judge.say(
@@ -71,7 +72,9 @@ def write(skill: Skill, page: Page, marks: Marks, request: Request) -> Plan:
     if not ended or written >= REPLY_TOKENS - 2:
         # The last line may end in half a figure.
         text = text[: max(text.rfind("\n"), text.rfind(". ") + 1, 0)]
-        marks.assume("The text is cut short: it reached the limit.", "Teks terpotong karena mencapai batas.")
+        marks.assume(
+            "The text is cut short, as the model did not finish.", "Teks terpotong karena model tidak selesai."
+        )
     _hold_to(sources, text, page, marks)
     page.show(text.strip())
     return in_order(Call(WRITING_TOOL))
@@ -108,14 +111,14 @@ def _follow(lookup: Lookup[Document | None], page: Page) -> Document | None:
 
 
 def _take_down(stream: Iterator[str], sources: Sources, page: Page) -> tuple[str, bool]:
-    """The text, and whether it ended in time. A figure is shown only once it is found in the sources."""
+    """The text, and whether it is whole. A figure is shown only once it is found in the sources."""
     text, shown_at = "", 0.0
     for piece in stream:
         text += piece.replace("\0", "")
         # A small model goes on to make up the next request.
         if ends := [text.index(f"\n{label}") for label in prompts.REQUEST_LABELS if f"\n{label}" in text]:
             return text[: min(ends)], True
-        if not page.has_time():
+        if not page.has_time() or _goes_round(text):
             return text, False
         if time.monotonic() - shown_at >= SHOW_EVERY_SECONDS:
             strangers = sources.strangers(text)
@@ -124,6 +127,11 @@ def _take_down(stream: Iterator[str], sources: Sources, page: Page) -> tuple[str
             page.show(text[: strangers[0].start if strangers else None].strip())
             shown_at = time.monotonic()
     return text, True
+
+
+def _goes_round(text: str) -> bool:
+    lines = [line for line in text.split("\n")[:-1] if any(letter.isalpha() for letter in line)]
+    return bool(lines) and lines.count(lines[-1]) >= REPEATS
 
 
 def _hold_to(sources: Sources, text: str, page: Page, marks: Marks) -> None:

@@ -104,6 +104,12 @@ def test_it_stops_where_the_model_makes_up_another_request(write, scripted):
     assert page.shown[-1] == "It is paid." and "Roses" not in model.given
 
 
+def test_it_stops_a_model_that_goes_round_in_circles(write, scripted):
+    model = scripted("Dear Sir,\n" + "Note:\n" * 99)
+    _, notes = write("write a cover note", model, Paper(), document_id=7)
+    assert model.given.count("Note") == 3 and "cut short" in notes[-1]
+
+
 def test_a_deleted_document_is_left_out(write, scripted):
     page = Paper()
     write("explain that", scripted("Done."), page, last_document_id=8, history=messages("ppn"))
