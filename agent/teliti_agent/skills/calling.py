@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import SURE, go_on, stopped
 from teliti_agent.accounting.marks import Marks
+from teliti_agent.accounting.records import Document
 from teliti_agent.judge import normalised
 from teliti_agent.llm.interface import REPLY_TOKENS, LanguageModel
 from teliti_agent.rules import Refusal
@@ -50,7 +51,10 @@ def call(skill: Skill, tools: Sequence[Tool], reading: Collection[str], marks: M
             )
         used = "; ".join([tool.name, *arguments.shown])
         marks.assume(f"The skill “{skill.name}” called {used}.", f"Keahlian “{skill.name}” menjalankan {used}.")
-        yield Call(tool.name, values)
+        result = yield Call(tool.name, values)
+        if isinstance(result, Document) and tool.name != "show_document":
+            # So that "post it" means this document, whichever tool made it.
+            yield Call("show_document", {"document_id": result.id})
 
     return calls()
 

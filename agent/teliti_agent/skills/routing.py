@@ -69,7 +69,7 @@ def _match(skill: Skill, text: str, request: Gist) -> Match | None:
     told_apart = _is_ordinary(request) and example.intent[next(iter(request.intent))] < KINDRED
     if told_apart and not (contained and len(example.words) > 1):
         return None
-    if _is_ordinary(request) and within and not contained:
+    if _is_ordinary(request) and len(request.words) < len(example.words):
         return None  # A bare "repeat" lacks just what makes the example the skill's.
     closeness = max(meaning, (meaning + wording) / 2)
     return Match(skill, text, closeness, contained, contained and within, told_apart) if closeness >= NEAR else None
