@@ -33,6 +33,8 @@ from . import teliti_routine_version
 from . import teliti_schedule
 from . import teliti_run_routine
 from . import teliti_run_history
+from . import teliti_run_conversation
+from . import teliti_conversation_list
 from . import memory
 from . import querying
 from . import library

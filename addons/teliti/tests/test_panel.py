@@ -6,26 +6,29 @@ from odoo.exceptions import AccessError
 from .common import TelitiCase
 
 
-class TestReadConversation(TelitiCase):
+class TestConversationOfAPlace(TelitiCase):
     def finished(self, text, record=None, **values):
         place = {"res_model": record._name, "res_id": record.id} if record else {}
         return self.new_run(text, state="done", **place, **values)
 
+    def shown(self, *about, user=None):
+        conversations = self.env["teliti.conversation"].with_user(user or self.clerk)
+        latest = conversations.browse(conversations.latest_about(*about)["id"])
+        return latest.read_messages()["runs"] if latest else []
+
     def texts(self, *about, user=None):
-        conversation = self.runs.with_user(user or self.clerk).read_conversation(*about)
-        return [run["text"] for run in conversation["runs"]]
+        return [run["text"] for run in self.shown(*about, user=user)]
 
     def test_each_record_has_its_latest_conversation_oldest_run_first(self):
         invoice, other = self.draft_invoice(), self.draft_invoice()
         self.finished("earlier", invoice)
         first = self.finished("first", invoice)
-        last = self.finished("second", invoice, conversation_id=first.conversation_id.id)
+        self.finished("second", invoice, conversation_id=first.conversation_id.id)
         self.finished("about a contact", self.partner)
         self.finished("about nothing")
         self.finished("a program's call", call={"tool": "calculate"})
 
         self.assertEqual(self.texts("account.move", invoice.id), ["first", "second"])
-        self.assertEqual(self.texts("account.move", invoice.id, last.id), [])
         self.assertEqual(self.texts("account.move", other.id), [])
         self.assertEqual(self.texts("res.partner", self.partner.id), ["about a contact"])
         self.assertEqual(self.texts(), ["about nothing"])
@@ -37,15 +40,21 @@ class TestReadConversation(TelitiCase):
     def test_a_conversation_follows_its_document_and_says_where_it_began(self):
         invoice = self.draft_invoice()
         self.finished("make it", self.partner, move_ids=[Command.link(invoice.id)])
-        [run] = self.runs.read_conversation("account.move", invoice.id)["runs"]
-        self.assertEqual((run["text"], run["elsewhere"]), ("make it", "PT Uji Sentosa"))
+        [run] = self.shown("account.move", invoice.id)
+        self.assertEqual(run["text"], "make it")
+        self.assertEqual(run["asked_from"], {"model": "res.partner", "id": self.partner.id, "name": "PT Uji Sentosa"})
+
+    def test_only_a_result_with_a_kind_is_sent(self):
+        for result, sent in ({"kind": "table"}, {"kind": "table"}), ({"total": 1}, None), (["kind"], None):
+            self.finished("show it", result=result)
+            self.assertEqual(self.shown()[0]["result"], sent)
 
     def test_a_document_is_shown_as_it_is_now(self):
         posted, deleted = self.draft_invoice(), self.draft_invoice()
         self.finished("show them", documents=[{"id": posted.id}, {"id": deleted.id}])
         posted.action_post()
         deleted.unlink()
-        [run] = self.runs.read_conversation()["runs"]
+        [run] = self.shown()
         now = [document["now"] for document in run["documents"]]
         self.assertEqual(now, [{"name": posted.name, "state": "posted"}, None])
 

@@ -7,6 +7,8 @@
             <list create="false" edit="false" delete="false" duplicate="false">
                 <field name="create_date" string="Date"/>
                 <field name="user_id" widget="many2one_avatar_user"/>
+                <field name="conversation_id" optional="hide"/>
+                <field name="number" string="Message" optional="hide"/>
                 <field name="text" class="text-nowrap"/>
                 <field name="answer" class="text-nowrap" optional="hide"/>
                 <field name="move_ids" widget="many2many_tags" optional="show"/>
@@ -55,6 +57,8 @@
                         <group>
                             <field name="user_id" widget="many2one_avatar_user"/>
                             <field name="create_date" string="Date"/>
+                            <field name="conversation_id" options="{'no_open': True}"/>
+                            <field name="number" string="Message"/>
                             <field name="company_id" groups="base.group_multi_company"/>
                         </group>
                         <group>
@@ -127,6 +131,7 @@
                 <filter name="date" string="Date" date="create_date"/>
                 <group>
                     <filter name="by_user" string="Asked By" context="{'group_by': 'user_id'}"/>
+                    <filter name="by_conversation" string="Conversation" context="{'group_by': 'conversation_id'}"/>
                     <filter name="by_state" string="Status" context="{'group_by': 'state'}"/>
                     <filter name="by_date" string="Date" context="{'group_by': 'create_date:day'}"/>
                 </group>

@@ -2,9 +2,7 @@ import { onWillStart } from "@odoo/owl";
 import { user } from "@web/core/user";
 import { patch } from "@web/core/utils/patch";
 import { FormController } from "@web/views/form/form_controller";
-import { Launcher } from "./launcher";
-
-const MODELS = ["account.move", "res.partner", "teliti.routine"];
+import { Launcher, MODELS } from "./launcher";
 
 // The control panel is the one place that all these forms have, and that a phone does not fold into a menu.
 patch(FormController.prototype, {

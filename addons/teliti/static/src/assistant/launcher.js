@@ -2,7 +2,14 @@ import { Component, useEffect, useRef, useState } from "@odoo/owl";
 import { _t } from "@web/core/l10n/translation";
 import { useBus, useService } from "@web/core/utils/hooks";
 
-const KINDS = { "res.partner": "partner", "teliti.routine": "none", out_invoice: "invoice", in_invoice: "bill" };
+export const MODELS = ["account.move", "res.partner", "teliti.document", "teliti.routine"];
+const KINDS = {
+    "res.partner": "partner",
+    "teliti.document": "document",
+    "teliti.routine": "none",
+    out_invoice: "invoice",
+    in_invoice: "bill",
+};
 
 /** The form's button. While it is on screen, the panel is about this form's record. */
 export class Launcher extends Component {

@@ -1,25 +1,24 @@
-import { Component, useState } from "@odoo/owl";
+import { useState } from "@odoo/owl";
 import { registry } from "@web/core/registry";
 import { useService } from "@web/core/utils/hooks";
 import { ControlPanel } from "@web/search/control_panel/control_panel";
 import { standardActionServiceProps } from "@web/webclient/actions/action_service";
-import { Thread } from "../conversation/thread";
+import { AssistantView } from "./view";
 
 /** The assistant as a whole page, about no record in particular. */
-export class Page extends Component {
+export class Page extends AssistantView {
     static template = "teliti.Page";
-    static components = { ControlPanel, Thread };
+    static components = { ...AssistantView.components, ControlPanel };
     static props = { ...standardActionServiceProps };
 
     setup() {
-        this.assistant = useService("teliti.assistant");
-        this.conversation = useState(this.assistant.conversation());
+        super.setup();
+        this.ui = useState(useService("ui"));
         this.assistant.takeFocus = true;
     }
 
-    restart() {
-        this.assistant.takeFocus = true;
-        return this.conversation.restart();
+    get place() {
+        return this.assistant.place();
     }
 }
 

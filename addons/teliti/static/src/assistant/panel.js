@@ -1,10 +1,9 @@
-import { Component, useEffect, useState } from "@odoo/owl";
+import { useEffect } from "@odoo/owl";
 import { browser } from "@web/core/browser/browser";
 import { registry } from "@web/core/registry";
 import { MEDIAS_BREAKPOINTS, SIZES, utils } from "@web/core/ui/ui_service";
-import { useService } from "@web/core/utils/hooks";
 import { patch } from "@web/core/utils/patch";
-import { Thread } from "../conversation/thread";
+import { AssistantView } from "./view";
 
 // The widest layout puts the chatter beside the form. It applies only if it fits beside the panel too.
 patch(utils, {
@@ -16,13 +15,12 @@ patch(utils, {
     },
 });
 
-export class Panel extends Component {
+export class Panel extends AssistantView {
     static template = "teliti.Panel";
-    static components = { Thread };
     static props = {};
 
     setup() {
-        this.assistant = useState(useService("teliti.assistant"));
+        super.setup();
         useEffect(
             (isOpen) => {
                 if (isOpen || this.wasOpen) {
@@ -32,18 +30,15 @@ export class Panel extends Component {
                     this.assistant.form?.focus();
                 }
                 this.wasOpen = isOpen;
+                this.state.listing = false;
             },
             () => [this.assistant.isOpen]
         );
     }
 
-    get conversation() {
-        return this.assistant.conversation(this.assistant.form.resModel, this.assistant.form.resId);
-    }
-
-    restart() {
-        this.assistant.takeFocus = true;
-        return this.conversation.restart();
+    get place() {
+        const { isOpen, form } = this.assistant;
+        return isOpen && this.assistant.place(form.resModel, form.resId);
     }
 
     /** These buttons appear where the form's button was, under the second half of a double click on it. */
@@ -56,7 +51,11 @@ export class Panel extends Component {
     onKeydown(event) {
         if (event.key === "Escape" && !event.isComposing) {
             event.stopPropagation();
-            this.assistant.close();
+            if (this.state.listing) {
+                this.showList(false);
+            } else {
+                this.assistant.close();
+            }
         }
     }
 }

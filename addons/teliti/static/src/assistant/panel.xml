@@ -9,15 +9,19 @@
                     <h2 class="h5 m-0">Teliti</h2>
                     <div class="o_teliti_subject small text-muted text-truncate" t-esc="assistant.form.name"/>
                 </div>
-                <button type="button" class="btn btn-light" title="New conversation" aria-label="New conversation"
-                        t-att-disabled="!conversation.runs.length or conversation.isWorking" t-on-click="restart">
+                <t t-call="teliti.ListButton">
+                    <t t-set="tone" t-value="'btn-light'"/>
+                </t>
+                <button type="button" class="btn btn-light" title="New conversation" aria-label="New conversation" t-on-click="startNew">
                     <i class="fa fa-plus" aria-hidden="true"/>
                 </button>
                 <button type="button" class="btn btn-light" title="Close" aria-label="Close" t-on-click="() => assistant.close()">
                     <i class="oi oi-close" aria-hidden="true"/>
                 </button>
             </header>
-            <Thread t-key="conversation.key" conversation="conversation" kind="assistant.form.kind" save="assistant.form.save"/>
+            <Conversations t-if="state.listing" t-key="place.key" place="place" onChosen="() => this.showList(false)" autofocus="true"/>
+            <Thread t-elif="conversation" t-key="place.key + conversation.serial" place="place" conversation="conversation"
+                    kind="assistant.form.kind" save="assistant.form.save"/>
         </aside>
     </t>
 </templates>

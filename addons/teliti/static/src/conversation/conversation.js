@@ -1,35 +1,34 @@
 import { markRaw } from "@odoo/owl";
-import { browser } from "@web/core/browser/browser";
-import { _t } from "@web/core/l10n/translation";
-import { ConnectionLostError, RPCError } from "@web/core/network/rpc";
-import { user } from "@web/core/user";
+import { Mutex } from "@web/core/utils/concurrency";
 import { uuid } from "@web/core/utils/strings";
-import { session } from "@web/session";
+import { Draft } from "./draft";
+import { explain, POLL_WAITING_MS, POLL_WORKING_MS, Watched } from "./watched";
 
-// The bus only hints that something changed, and a proxy may drop its websocket, so a run is polled too.
-const POLL_WORKING_MS = 1000;
-const POLL_WAITING_MS = 15000;
-const USER_ERRORS = ["UserError", "ValidationError", "AccessError", "MissingError"];
+// So that a message that was asked for has some that follow it on screen too.
+const AFTER_TARGET = 10;
 
 export function isWorking(run) {
     return run.state === "queued" || run.state === "running";
 }
 
-/** The user's latest conversation about one record, or about none. The server holds all but what is half typed. */
-export class Conversation {
-    constructor(assistant, key, resModel, resId) {
-        Object.assign(this, { assistant, key, resModel, resId });
-        this.id = false;
+/** The messages that have been read so far, which may have gaps. It has no id until its first request is sent. */
+export class Conversation extends Watched {
+    constructor(assistant, id, draftName = id) {
+        super(assistant);
+        this.id = id;
+        /** Tells conversations apart on screen, and stays the same when a new one gets its id. */
+        this.serial = uuid();
+        this.draft = new Draft(draftName);
         this.runs = [];
-        this.loaded = false;
-        this.offline = false;
+        this.loaded = !id;
+        /** Removed, or in a company that is not selected. */
+        this.gone = false;
         this.busy = false;
         this.error = "";
-        this.viewers = 0;
-        this.storageKey = `teliti.${session.db}.${user.userId}.${key}`;
-        /** `after` is the last run before "New conversation". `key` makes a repeated send the same request. */
-        this.draft = { text: "", answer: "", key: "", after: 0, ...this.readDraft() };
-        this.sync = markRaw({ timer: 0, reading: null, again: false });
+        /** The number of the message that the thread is to scroll to. */
+        this.target = null;
+        /** Reads take turns, so that an older reply never overwrites a newer one. */
+        this.turns = markRaw(new Mutex());
     }
 
     get isWorking() {
@@ -40,30 +39,23 @@ export class Conversation {
         return this.loaded && !this.busy && !this.isWorking && Boolean(this.draft.text.trim());
     }
 
-    readDraft() {
-        try {
-            return JSON.parse(browser.localStorage.getItem(this.storageKey));
-        } catch {
-            return null;
-        }
-    }
-
-    updateDraft(values) {
-        Object.assign(this.draft, values);
-        if (this.draft.text || this.draft.answer || this.draft.after) {
-            browser.localStorage.setItem(this.storageKey, JSON.stringify(this.draft));
-        } else {
-            browser.localStorage.removeItem(this.storageKey);
-        }
+    get pollDelay() {
+        const waiting = this.viewers && this.runs.some((run) => run.state === "needs_approval");
+        return this.isWorking ? POLL_WORKING_MS : waiting && POLL_WAITING_MS;
     }
 
     type(text) {
         this.error = "";
-        this.updateDraft({ text, key: uuid() });
+        this.draft.update({ text, key: uuid() });
+    }
+
+    mention(number) {
+        this.type(`${this.draft.text.replace(/\S$/, "$& ")}@${number} `);
+        this.assistant.takeFocus = true;
     }
 
     /** @param {() => Promise<boolean>} save saves the form, so that Teliti reads what the user sees */
-    async send(save) {
+    async send(place, save) {
         if (!this.canSend) {
             return;
         }
@@ -72,29 +64,31 @@ export class Conversation {
             if (!(await save())) {
                 return;
             }
-            const about = { res_model: this.resModel, res_id: this.resId, conversation_id: this.id };
-            await this.assistant.orm.silent.call("teliti.run", "ask", [text.trim()], { ...about, key });
+            const about = { res_model: place.resModel, res_id: place.resId, conversation_id: this.id };
+            const runId = await this.call("teliti.run", "ask", [text.trim()], { ...about, key });
+            const [{ conversation_id }] = await this.call("teliti.run", "read", [[runId], ["conversation_id"]]);
             if (this.draft.key === key) {
-                this.updateDraft({ text: "", key: "" });
+                this.draft.update({ text: "", key: "" });
             }
+            place.onSent(this, conversation_id[0]);
         });
     }
 
     reply(run, answer, save) {
         return this.act(async () => {
             if (await save()) {
-                await this.assistant.orm.silent.call("teliti.run", "reply", [[run.id], answer]);
-                this.updateDraft({ answer: "" });
+                await this.call("teliti.run", "reply", [[run.id], answer]);
+                this.draft.update({ answer: "" });
+                await this.reread(run);
             }
         });
     }
 
     cancel(run) {
-        return this.act(() => this.assistant.orm.silent.call("teliti.run", "cancel", [[run.id]]));
-    }
-
-    restart() {
-        return this.act(() => this.updateDraft({ after: Math.max(...this.runs.map((run) => run.id)), answer: "" }));
+        return this.act(async () => {
+            await this.call("teliti.run", "cancel", [[run.id]]);
+            await this.reread(run);
+        });
     }
 
     /** One action at a time. What the server declines is shown in place, and the user's text stays. */
@@ -108,62 +102,57 @@ export class Conversation {
         } catch (error) {
             this.error = explain(error);
         } finally {
+            this.assistant.list.refreshSoon();
             await this.refresh();
             this.busy = false;
         }
     }
 
-    /** Calls that arrive during a read share one more read, so a burst of steps costs two requests. */
-    refresh() {
-        this.sync.again = true;
-        this.sync.reading ??= (async () => {
-            try {
-                while (this.sync.again) {
-                    this.sync.again = false;
-                    await this.read();
-                }
-            } finally {
-                this.sync.reading = null;
-                this.schedulePoll();
-            }
-        })();
-        return this.sync.reading;
+    async goTo(number) {
+        if (!this.loaded) {
+            await this.refresh();
+        }
+        if (!this.runs.some((run) => run.number === number)) {
+            await this.showUpTo(number + AFTER_TARGET);
+        }
+        this.target = number;
     }
 
+    showUpTo(number) {
+        return this.load(0, number).catch((error) => (this.error = explain(error)));
+    }
+
+    /** The latest page is read anyway, but this run may be an earlier one. */
+    reread({ number }) {
+        return this.load(number, number);
+    }
+
+    /** Work changes only its own run until it ends. Then a document in an earlier one may have been posted. */
     async read() {
-        const args = [this.resModel, this.resId, this.draft.after];
-        let latest;
-        try {
-            latest = await this.assistant.orm.silent.call("teliti.run", "read_conversation", args);
-        } catch (error) {
-            this.offline = error instanceof ConnectionLostError;
-            if (this.offline) {
-                return;
-            }
-            throw error;
+        for (const run of this.runs.filter(isWorking)) {
+            await this.reread(run);
         }
-        const before = new Map(this.runs.map((run) => [run.id, run.state]));
-        const settled = latest.runs.filter((run) => this.loaded && !isWorking(run) && before.get(run.id) !== run.state);
-        Object.assign(this, latest, { loaded: true, offline: false });
+        if (this.id && !this.isWorking) {
+            await this.load(0, 0);
+        }
+    }
+
+    async load(first, last) {
+        const page = await this.turns.exec(() =>
+            this.call("teliti.conversation", "read_messages", [[this.id], first, last])
+        );
+        if (!page) {
+            return this.assistant.forget(this.id);
+        }
+        const known = new Map(this.runs.map((run) => [run.id, run]));
+        const isNews = (run) => known.get(run.id)?.state !== run.state && (known.has(run.id) || (this.loaded && !last));
+        const settled = page.runs.filter((run) => !isWorking(run) && isNews(run));
+        page.runs.forEach((run) => known.set(run.id, run));
+        Object.assign(this, { runs: [...known.values()].sort((a, b) => a.id - b.id), loaded: true });
         settled.forEach((run) => this.assistant.bus.trigger("settled", run));
-    }
-
-    schedulePoll() {
-        browser.clearTimeout(this.sync.timer);
-        const waiting = this.runs.some((run) => run.state === "needs_approval");
-        if (this.isWorking || (this.viewers && (waiting || this.offline))) {
-            const delay = this.isWorking || this.offline ? POLL_WORKING_MS : POLL_WAITING_MS;
-            this.sync.timer = browser.setTimeout(() => this.refresh(), delay);
+        if (page.unread && this.viewers && !last) {
+            await this.call("teliti.conversation", "mark_seen", [[this.id], page.unread]);
+            this.assistant.list.refreshSoon();
         }
     }
-}
-
-function explain(error) {
-    if (error instanceof ConnectionLostError) {
-        return _t("Odoo cannot be reached. Try again: nothing will be done twice.");
-    }
-    if (error instanceof RPCError && USER_ERRORS.includes(error.exceptionName?.split(".").pop())) {
-        return error.data.message;
-    }
-    throw error;
 }

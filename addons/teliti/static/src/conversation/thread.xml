@@ -1,11 +1,15 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <templates>
     <t t-name="teliti.Thread">
-        <div class="o_teliti_thread d-flex flex-column flex-grow-1 overflow-hidden">
-            <div t-ref="scroller" class="position-relative d-flex flex-column flex-grow-1 overflow-auto">
+        <div class="o_teliti_thread d-flex flex-column flex-grow-1 overflow-hidden" t-att-data-target="conversation.target">
+            <div t-ref="scroller" class="o_teliti_scroller position-relative d-flex flex-column flex-grow-1 overflow-auto">
                 <Examples t-if="conversation.loaded and !conversation.runs.length" kind="props.kind"/>
                 <div class="o_teliti_column px-3" role="log" aria-live="polite" aria-label="Conversation">
-                    <Run t-foreach="conversation.runs" t-as="run" t-key="run.id" run="run" isLast="run_last"/>
+                    <t t-foreach="conversation.runs" t-as="run" t-key="run.id">
+                        <button t-if="gap(run_index) > 0" type="button" class="o_teliti_earlier btn btn-light d-block w-100 my-2"
+                                t-esc="gapWords(run_index)" t-on-click="() => this.showEarlier(run)"/>
+                        <Run run="run" isLast="run_last"/>
+                    </t>
                 </div>
             </div>
             <Composer/>

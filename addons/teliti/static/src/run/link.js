@@ -1,7 +1,8 @@
 import { Component } from "@odoo/owl";
 import { useService } from "@web/core/utils/hooks";
+import { MODELS } from "../assistant/launcher";
 
-/** A real link to a record, so that it also opens in a new tab. A plain click keeps the breadcrumbs. */
+/** A real link to a record, so that it also opens in a new tab. A plain click keeps breadcrumbs and conversation. */
 export class Link extends Component {
     static template = "teliti.Link";
     static props = { resModel: String, resId: Number, class: { type: String, optional: true }, slots: Object };
@@ -17,6 +18,9 @@ export class Link extends Component {
         }
         event.preventDefault();
         const { resModel, resId } = this.props;
+        if (this.env.conversation && MODELS.includes(resModel)) {
+            this.assistant.place(resModel, resId).choose(this.env.conversation.id);
+        }
         if (this.env.isSmall) {
             this.assistant.close();
         }

@@ -12,7 +12,7 @@
             </div>
             <form t-else="" class="d-flex gap-2" t-on-submit.prevent="() => this.reply(this.input.el.value)">
                 <input t-ref="input" type="text" class="form-control border rounded px-2" aria-label="Your answer" placeholder="Your answer"
-                       t-on-input="(event) => conversation.updateDraft({ answer: event.target.value })"/>
+                       t-on-input="(event) => conversation.draft.update({ answer: event.target.value })"/>
                 <button type="submit" class="btn btn-primary" t-att-disabled="conversation.busy">Reply</button>
             </form>
         </div>

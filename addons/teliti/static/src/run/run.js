@@ -8,6 +8,7 @@ import { Document } from "./document";
 import { Figures } from "./figures";
 import { Made } from "./made";
 import { Question } from "./question";
+import { Resolved } from "./resolved";
 import { Result } from "./result";
 import { toolWords } from "./step_words";
 import { Steps } from "./steps";
@@ -21,7 +22,7 @@ const SETBACKS = {
 /** One request, and all that came of it. */
 export class Run extends Component {
     static template = "teliti.Run";
-    static components = { Approval, Assumptions, Checks, Document, Figures, Made, Question, Result, Steps };
+    static components = { Approval, Assumptions, Checks, Document, Figures, Made, Question, Resolved, Result, Steps };
     static props = { run: Object, isLast: Boolean };
 
     setup() {
@@ -48,7 +49,12 @@ export class Run extends Component {
     }
 
     get askedFrom() {
-        return _t("Asked from %s", this.props.run.elsewhere);
+        const [record, { resModel, resId }] = [this.props.run.asked_from, this.env.place];
+        return record && (record.model !== resModel || record.id !== resId) && _t("Asked from %s", record.name);
+    }
+
+    get referTo() {
+        return _t("Refer to message %s", this.props.run.number);
     }
 
     get setback() {
