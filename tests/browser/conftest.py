@@ -53,6 +53,8 @@ class Screen:
         self.panel = page.locator(".o_teliti_panel")
         self.box = page.locator(".o_teliti_composer textarea")
         self.runs = page.locator(".o_teliti_run")
+        self.rows = page.locator(".o_teliti_row")
+        self.search = page.get_by_label("Search conversations")
         self.banner = page.locator(".o_teliti_banner")
         self.status = page.locator(".o_statusbar_status .o_arrow_button_current")
 
@@ -60,14 +62,25 @@ class Screen:
         self.page.goto(f"/odoo/{model}/{record}")
         self.launcher.click()
 
+    def start_new(self):
+        self.page.get_by_role("button", name="New conversation").click()
+        expect(self.page.locator(".o_teliti_examples")).to_be_visible()
+
+    def reopen(self, title):
+        self.rows.filter(has_text=title).locator(".o_teliti_title").click()
+        expect(self.runs.filter(has_text=title).first).to_be_visible()
+
     def write(self, text):
         self.box.fill(text)
         expect(self.page.locator(".o_teliti_composer button")).to_be_enabled()
 
-    def ask(self, text, state="done"):
+    def send(self, text):
         self.write(text)
         self.box.press("Enter")
         expect(self.runs.last.locator(".o_teliti_request")).to_have_text(text)
+
+    def ask(self, text, state="done"):
+        self.send(text)
         return self.ended(state)
 
     def ended(self, state):

@@ -169,7 +169,7 @@ def test_a_phone_and_a_keyboard_are_enough(visit, books):
     expect(clerk.launcher).to_be_focused()
 
 
-@pytest.mark.parametrize("silenced", ["onRunChanged", "conversation().schedulePoll"], ids=["polling", "bus"])
+@pytest.mark.parametrize("silenced", ["onRunChanged", "place().blank.schedulePoll"], ids=["polling", "bus"])
 def test_either_the_bus_or_polling_brings_the_answer(visit, silenced):
     clerk = visit()
     clerk.page.goto("/odoo/teliti")

@@ -26,7 +26,8 @@ export class Composer extends Component {
         useAutoresize(this.input);
         useEffect(
             (takeFocus) => {
-                if (takeFocus) {
+                // After a switch, the focus is for the box that is about to replace this one.
+                if (takeFocus && this.env.place.conversation.serial === this.conversation.serial) {
                     this.assistant.takeFocus = false;
                     this.input.el.focus();
                 }
