@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from rapidfuzz import fuzz
-
 from teliti_agent.accounting.amounts import figure, money
-from teliti_agent.accounting.doubts import amount_of, go_on
+from teliti_agent.accounting.descriptions import shared, words_of
+from teliti_agent.accounting.doubts import SURE, amount_of, go_on
 from teliti_agent.accounting.marks import POSSIBLE, PRICES, Marks
 from teliti_agent.accounting.prices import Pricing, subtotal
 from teliti_agent.accounting.records import Line
 from teliti_agent.accounting.treatment import names_a_treatment, treat
 from teliti_agent.rules import Refusal
 
-SAME_ITEM = 85
+# A new price within this factor of the old one, and further than that from the line's sum, is the price of one.
+NEAR = 2
 _TOTAL = re.compile(r"\btotal", re.IGNORECASE)
 # "Up by 2 million" is not "2 million".
 _BY = re.compile(r"\b(?:naik\w*|turun\w*|kurang\w*|tambah\w*|potong\w*|by|more|less|plus|minus|add)\b|[+]", re.I)
@@ -23,20 +23,27 @@ _TO = re.compile(r"\b(?:jadi|jd|menjadi|ke|to)\b", re.IGNORECASE)
 
 
 class Amendment(Pricing):
-    def __init__(self, marks: Marks, day: date, currency: str | None, *, booking: bool) -> None:
+    def __init__(self, marks: Marks, lines: Sequence[Line], day: date, currency: str | None, *, booking: bool) -> None:
+        self._before = list(lines)
+        _settle_roles(marks, lines)
         super().__init__(marks, day, booking=booking)
         if self._currency not in (None, currency or "IDR") or self._with("fx", "vat"):
             raise Refusal(self._judge.say(*_ANEW))
         self._currency = currency
 
-    def changed(self, lines: Sequence[Line]) -> list[Line]:
-        lines, prices = list(lines), self._with(*PRICES)
+    def changed(self) -> list[Line]:
+        lines, prices = list(self._before), self._with(*PRICES)
         if len(prices) > 1:
             if len(lines) > 1:
                 listed = " + ".join(map(self._spell, lines))
                 go_on(self._judge, f"Should these replace {listed}?", f"Apakah ini menggantikan {listed}?")
             return self._treated(self._like(lines[0], self.lines()))
-        if prices or self._with("qty") or self._marks.spans("item"):
+        only_an_item = not (self._numbers or self._marks.spans("partner", "date", "due", "acct", "ref"))
+        if (
+            prices
+            or self._with("qty")
+            or (self._marks.spans("item") and only_an_item and not names_a_treatment(self._marks))
+        ):
             at = self._which(lines)
             lines[at] = self._line_changed(lines[at], alone=len(lines) == 1)
         if self._with("disc"):
@@ -44,8 +51,8 @@ class Amendment(Pricing):
             lines = self._like(lines[0], self._discounted(lines), only_new=True)
         return self._agreed(self._treated(lines))
 
-    def added(self, lines: Sequence[Line]) -> list[Line]:
-        return [*lines, *self._treated(self._like(lines[0], self.lines()))]
+    def added(self) -> list[Line]:
+        return [*self._before, *self._treated(self._like(self._before[0], self.lines()))]
 
     def _like(self, model: Line, lines: Sequence[Line], *, only_new: bool = False) -> list[Line]:
         same = {"ppn": model.ppn, "luxury": model.luxury, "account": model.account}
@@ -69,7 +76,9 @@ class Amendment(Pricing):
         if len(fitting) > 1:
             old = self._taken_back()
             named = [at for at in fitting if self._names(lines[at]) or {lines[at].price, lines[at].quantity} & old]
-            fitting = named or fitting
+            figure = next(iter(self._with(*PRICES, "qty")), None)
+            clause = re.split(r"[,;] ", self._marks.text[: figure.start])[-1] if figure else ""
+            fitting = [at for at in named if shared(words_of(clause), lines[at].description)] or named or fitting
         if len(fitting) == 1:
             return fitting[0]
         options = {str(at): f"{at + 1}. {self._spell(lines[at])}" for at in fitting}
@@ -77,9 +86,7 @@ class Amendment(Pricing):
 
     def _names(self, line: Line) -> bool:
         """Memory takes the item in "make the desks 5" for a new one, or misses it, so its words are looked for."""
-        said = re.findall(r"\w{3,}", self._marks.text.casefold())
-        own = re.findall(r"[^\W\d]{3,}", line.description.casefold())
-        return any(fuzz.ratio(word.removesuffix("nya"), each) >= SAME_ITEM for word in said for each in own)
+        return bool(shared(words_of(self._marks.text), line.description))
 
     def _taken_back(self) -> set[Decimal]:
         numbers = (n for n in self._marks.numbers if self._marks.odds(n.start, n.end, {"old": "old"})["old"] > POSSIBLE)
@@ -92,7 +99,7 @@ class Amendment(Pricing):
         self._check_absolute()
         for role, number in priced:
             price = amount_of(self._judge, number)
-            if quantity != 1 and role != "unit" and not self._is_each(line, role, number.text, quantity, bool(counts)):
+            if quantity != 1 and role != "unit" and not self._is_each(line, role, number.text, price, quantity):
                 description = f"{line.description} ({figure(quantity, self._judge.language)})".strip()
                 line, quantity = line.model_copy(update={"description": description[:500]}), Decimal(1)
         if counts and not priced and line.quantity == 1:
@@ -104,10 +111,16 @@ class Amendment(Pricing):
         description = items[-1].text[:500] if renamed else line.description
         return line.model_copy(update={"price": price, "quantity": quantity, "description": description})
 
-    def _is_each(self, line: Line, role: str, words: str, quantity: Decimal, counted: bool) -> bool:
+    def _is_each(self, line: Line, role: str, words: str, price: Decimal, quantity: Decimal) -> bool:
         old = self._taken_back()
-        if line.price in old or subtotal(line) in old or (counted and role == "price"):
+        if line.price in old or subtotal(line) in old:
             return line.price in old
+        each, whole = (1 / NEAR <= price / known <= NEAR for known in (line.price, line.price * quantity))
+        if line.quantity != 1 and each and not whole and not _TOTAL.search(self._marks.text):
+            self._marks.assume(f"{words} is the price of one.", f"{words} adalah harga satuan.")
+            return True
+        if self._with("qty") and role == "price":
+            return False
         many = figure(quantity, self._judge.language)
         options = {"unit": self._judge.say("Of one", "Satuan"), "": self._judge.say("Of all", "Seluruhnya")}
         english = f"Is {words} the price of one, or of all {many}?"
@@ -126,6 +139,32 @@ class Amendment(Pricing):
 
     def _is_unmarked(self, start: int, end: int) -> bool:
         return self._marks.tagging.roles(start, end)[""] > 0.5
+
+
+def _settle_roles(marks: Marks, lines: Sequence[Line]) -> None:
+    """Memory reads "jadi 22" alone. The lines that are to change tell what it is."""
+    counted = any(line.quantity != 1 for line in lines)
+    known = {figure for line in lines for figure in (line.price, line.quantity) if figure != 1}
+    for number in marks.numbers:
+        odds, span = (
+            marks.tagging.roles(number.start, number.end),
+            marks.tagging.span_at("price", number.start, number.end),
+        )
+        alike = [other for other in marks.numbers if other.is_money == number.is_money and not other.percent]
+        likely = sum(odds[tag] for tag in (*PRICES, "qty", "old"))
+        if not span or number.percent or likely < 0.6 or next(iter(odds.values())) >= SURE:
+            continue
+        if known & set(number.readings) and any(not known & set(other.readings) for other in alike):
+            tag = "old"
+        elif odds["old"] > POSSIBLE:
+            continue
+        elif number.is_money:
+            tag = "unit" if odds["unit"] > 0.5 and counted else "price"
+        elif counted and odds["qty"] > POSSIBLE:
+            tag = "qty"
+        else:
+            continue
+        marks.tagging = marks.tagging.marked(span.first, span.last, tag)
 
 
 _ANEW = (

@@ -52,7 +52,8 @@ _END = re.compile(
     rf" ?(?P<percent>%|(?:persen|percent)\b)|(?:[.,]-+)?(?: ?(?P<currency>{_CURRENCY})(?!\w|\.? ?\d))?", re.IGNORECASE
 )
 _ROUGHLY = re.compile(
-    r"(?:\b(?:sekitar|sktr|kira(?:2|[- ]kira)|kurang lebih|kurleb|kisaran|about|around|roughly|approx\w*\.?)"
+    r"(?:\b(?:sekitar|sktr|kira(?:2|[- ]kira)|kurang lebih|kurleb|kisaran"
+    r"|(?<!what )(?<!how )about|around|roughly|approx\w*\.?)"
     r"|[~±]|\+/?-|(?<![\d.,/-])\d{1,3} ?[-–]) ?$",
     re.IGNORECASE,
 )

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.descriptions import PLAIN, amounts_of, description_of, shared, words_of
 from teliti_agent.accounting.doubts import stopped
-from teliti_agent.accounting.existing import named_kind
-from teliti_agent.accounting.lookups import names
+from teliti_agent.accounting.existing import KIND_WORDS
 from teliti_agent.accounting.marks import POSSIBLE, Marks
-from teliti_agent.accounting.names import match_partner
 from teliti_agent.accounting.subjects import CALCULATIONS, Subject, subjects
 from teliti_agent.rules import Refusal
 
@@ -23,9 +23,13 @@ _PLACES = {
 _BEFORE = {"sebelumnya", "sblmnya", "sebelum", "previous", "earlier", "before"}
 _OTHER = {"satunya", "lain", "lainnya", "other"}
 _SPOKEN = {"tadi", "td", "barusan", "just", "itu", "that", *_PLACES, *_BEFORE, *_OTHER}
-_RESULT = {"hasil", "hasilnya", "hitungan", "perhitungan", "result", "calculation"}
+_RESULT = {"hasil", "hasilnya", "hitungan", "perhitungan", "dihitung", "result", "calculation", "calculated"}
 _POINTING = re.compile(r"\b(?:yang|yg|the) (?:one |paling )?(\w+)\b(?! (?:line|item|of|quarter|month|week|year))")
+_NEGATION = re.compile(r"\b(?:bukan|bkn|jangan|jgn|kecuali|selain|not|except|hold|tahan)\b", re.IGNORECASE)
+_BECOMING = re.compile(r"\b(?:jadi|jd|menjadi|ke|to|\w*harusnya|should be)\b", re.IGNORECASE)
 MOST_OPTIONS = 6
+
+Purpose = Literal["post", "show", "change", "repeat", "book", "partner"]
 
 
 class Antecedents:
@@ -46,14 +50,15 @@ class Antecedents:
         tagging = self._marks.tagging
         return " ".join(span.text for span in tagging.runs(tag, (tagging.odds(tag) > POSSIBLE).tolist()))
 
-    def find(self, fits: Callable[[Subject], bool], *, purpose: str, partner: str = "") -> Subject | None:
-        """`purpose` is `post`, `repeat` or `use`. `partner` is a name that may tell one document from another."""
+    def find(self, fits: Callable[[Subject], bool], *, purpose: Purpose, selector: str = "") -> Subject | None:
+        """`selector` is a partner's name that is known to say which document is meant."""
         fitting = [subject for subject in self.all if fits(subject)]
         if self._request.referred:
             return self._numbered(fitting)
         if not fitting:
             return None
-        fitting = self._of_kind(self._of_partner(fitting, partner), purpose)
+        said = self._describing_words(purpose) | words_of(selector)
+        fitting = self._of_kind(self._described(fitting, said, purpose), purpose)
         if places := {_PLACES[word] for word in self._words & _PLACES.keys()}:
             return self._in_place(fitting, places)
         if len(fitting) > 1 and self._words & _OTHER:
@@ -62,10 +67,7 @@ class Antecedents:
             # It may also mean "in the previous message", which is the latest.
             drafts = [each for each in fitting[1::-1] if each.document and each.document.state == "draft"]
             return self._one(drafts) if purpose == "post" and len(drafts) > 1 else fitting[1]
-        return fitting[0]
-
-    def selecting_name(self) -> str:
-        return next(iter(names(self._marks, "partner")), "")
+        return self._latest(fitting, said, purpose)
 
     def show(self, subject: Subject, words: str | None = None, label: str = "") -> None:
         """Tell the user what a reference was taken for."""
@@ -93,22 +95,71 @@ class Antecedents:
             )
         )
 
-    def _of_partner(self, fitting: list[Subject], name: str) -> list[Subject]:
-        partners = {each.partner_id: each.document.partner for each in fitting if each.document and each.partner_id}
-        meant = match_partner(name, partners).sure
-        return [each for each in fitting if each.partner_id == meant] if meant else fitting
+    def _describing_words(self, purpose: Purpose) -> set[str]:
+        """Not those that give a new value: "make it consulting" says nothing of which draft is meant."""
+        text, tagging = self._marks.text, self._marks.tagging
+        if purpose in ("post", "show"):
+            return words_of(text) - PLAIN
+        values = ("partner", "acct", "dr", "cr", "ref", *(("item",) if purpose != "change" else ()))
+        becoming = _BECOMING.search(text) if purpose == "change" else None
+        end = becoming.start() if becoming else len(text)
+        bounds = zip(tagging.words.bounds, tagging.odds(*values), strict=True)
+        free = " ".join(text[start:stop] for (start, stop), odds in bounds if odds < 0.5 and stop <= end)
+        return (words_of(self.phrase) | (set() if purpose in ("repeat", "book") else words_of(free))) - PLAIN
 
-    def _of_kind(self, fitting: list[Subject], purpose: str) -> list[Subject]:
+    def _described(self, fitting: list[Subject], said: set[str], purpose: Purpose) -> list[Subject]:
+        """Those that the request's words and amounts fit best."""
+        tags = {"this": "which", "old": "which"} | ({"price": "which"} if purpose in ("post", "show") else {})
+        numbers = (n for n in self._marks.numbers if self._marks.odds(n.start, n.end, tags)["which"] > 0.5)
+        amounts = {reading for number in numbers for reading in number.readings}
+        scores = [len(shared(said, description_of(each))) + len(amounts & amounts_of(each)) for each in fitting]
+        best = [each for each, score in zip(fitting, scores, strict=True) if score == max(scores)]
+        contrasted = self._words & _OTHER or (purpose == "post" and _NEGATION.search(self._marks.text))
+        return [self._ask(fitting[:MOST_OPTIONS])] if len(best) < len(fitting) and contrasted else best
+
+    def _of_kind(self, fitting: list[Subject], purpose: Purpose) -> list[Subject]:
         if self._words & _RESULT:
             return [each for each in fitting if each.kind in CALCULATIONS] or fitting
-        kind = named_kind(self._marks)
-        named = [each for each in fitting if each.kind == kind]
+        # In "make an invoice of that", the kind is of what is to be made.
+        words = (
+            re.sub(r"\S*nya\b|\S+ nya\b", "", self.phrase.casefold())
+            if purpose in ("book", "partner")
+            else self._marks.text
+        )
+        kinds = [kind for kind, pattern in KIND_WORDS.items() if re.search(pattern, words.casefold())]
+        named = [each for each in fitting if each.kind in kinds[:1]]
+        if purpose == "post" and len({each.kind for each in fitting} & set(kinds)) > 1:
+            return [self._ask(fitting[:MOST_OPTIONS])]
         if not named or named[0] == fitting[0] or not fitting[0].document:
-            return named if named and (purpose != "use" or named[0] == fitting[0] or self.points_back) else fitting
+            return named or fitting
         # "Jurnalnya" is also an invoice's own entry, and "tagihan" is also said of an invoice.
-        if kind == "entry" or (fitting[0].kind == "invoice" and "tagihan" in self._marks.text.casefold()):
-            return [self._one([fitting[0], named[0]])] if purpose == "post" or kind == "bill" else fitting
-        return named
+        if kinds[0] == "entry" and purpose == "show":
+            return named if self.points_back else fitting
+        unclear = fitting[0].kind == "invoice" and re.search(
+            r"tagihan\b(?! (pemasok|vendor|supplier|dari))", words.casefold()
+        )
+        return [self._ask([named[0], fitting[0]])] if unclear and purpose == "post" else named
+
+    def _latest(self, fitting: list[Subject], said: set[str], purpose: Purpose) -> Subject:
+        """Unless the request describes something, and that is not just the latest."""
+        latest = fitting[0]
+        if purpose not in ("post", "change") or not latest.document:
+            return latest
+        drafts = [each for each in fitting if each.document and each.document.state == "draft"]
+        if shared(said, description_of(latest)):
+            by_name = shared(said, latest.document.partner)
+            rivals = [
+                each for each in drafts if purpose == "post" or (by_name and each.partner_id != latest.partner_id)
+            ]
+            return self._one(list({id(each): each for each in [*drafts[:1], *rivals]}.values()) or [latest])
+        known = PLAIN | _SPOKEN | _RESULT
+        strange = words_of(" ".join(self._words)) - known
+        return self._ask(drafts[:MOST_OPTIONS]) if strange and len(drafts) > 1 and self._describes(strange) else latest
+
+    def _describes(self, words: set[str]) -> bool:
+        """As in "the blue one". "Harganya" and "the price" point at a part of whatever is at hand."""
+        text = self._marks.text.casefold()
+        return any(re.search(rf"\b(?:yang|yg) {word}\b|\b{word}s? (?:one|tadi)\b", text) for word in words)
 
     def _in_place(self, fitting: list[Subject], places: set[int]) -> Subject:
         if fitting[0].document:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from teliti_agent.accounting.antecedents import Antecedents
+from teliti_agent.accounting.antecedents import Antecedents, Purpose
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import go_on, stopped
 from teliti_agent.accounting.existing import named_kind
@@ -13,8 +13,10 @@ from teliti_agent.accounting.subjects import CALCULATIONS, Subject
 from teliti_agent.rules import Refusal
 
 _PLANNED_AS = {"invoice": "invoice", "bill": "bill", "entry": "journal"}
+_SIDES = {"bill": "vendor|supplier|pemasok", "invoice": "pelanggan|cust|klien|client"}
 _LOOKUPS = ("partner", "account")
 _PRICING = ("price", "unit", "maybe", "qty", "disc", "incl", "excl", "notax", "lux")
+_SUPPOSING = re.compile(r"\b(?:kalau|kalo|klo|jika|misal\w*|if|what about|how about)\b|\?", re.IGNORECASE)
 _BECOMES = re.compile(r"\b(?:ke|jadi|jd|menjadi|\w*harusnya|mestinya|tapi|nama|to|be|is|for|from|dari|untuk|utk) $")
 
 
@@ -26,7 +28,7 @@ def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
         return _follow_up(intent, earlier, marks, request)
     if intent in ("ppn", "show") and not marks.has_amount() and not marks.spans("ref", "partner"):
         if not (request.document_id and not earlier.points_back):
-            subject = earlier.find(lambda each: bool(each.document) or each.kind in CALCULATIONS, purpose="use")
+            subject = earlier.find(lambda each: bool(each.document) or each.kind in CALCULATIONS, purpose="show")
             if subject and not subject.document and not named_kind(marks):
                 return "ppn", _leaning_on(subject, earlier, request)
         intent = "show" if request.document_id or request.last_document_id else intent
@@ -51,24 +53,20 @@ def _with_partner(earlier: Antecedents, marks: Marks, request: Request) -> Reque
     if marks.cue("them") < 0.5 or marks.spans("partner"):
         return request
     words = earlier.phrase_of("them")
-    named = {message.number for message in request.referred}
-    known = [each for each in earlier.all if each.partner_id and (not named or named & set(each.numbers))]
-    if re.search("vendor|supplier|pemasok", words.casefold()):
-        known = [each for each in known if each.kind != "invoice"]
-    elif re.search("pelanggan|customer|klien|client", words.casefold()):
-        known = [each for each in known if each.kind != "bill"]
-    if not known or (request.partner_id and re.search(r"\b(ini|this)\b", words.casefold())):
+    if request.partner_id and re.search(r"\b(ini|this)\b", words.casefold()):
         return request
-    subject = known[0]
-    earlier.show(
-        subject, words, subject.document.partner if subject.document else subject.message.result["sure"]["name"]
-    )
+    side = next((kind for kind, nouns in _SIDES.items() if re.search(nouns, words.casefold())), None)
+    known = [each for each in earlier.all if each.partner_id]
+    known = [each for each in known if each.kind == side] or [e for e in known if not side or not e.document]
+    if not (subject := earlier.find(known.__contains__, purpose="partner") if known else None):
+        return request
+    name = subject.document.partner if subject.document else subject.message.result["sure"]["name"]
+    earlier.show(subject, words, name)
     return replace(request, partner_id=subject.partner_id, same_partner=True)
 
 
 def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Request) -> Request:
-    purpose = "post" if intent == "post" else "use"
-    subject = earlier.find(lambda each: bool(each.document), purpose=purpose, partner=earlier.selecting_name())
+    subject = earlier.find(lambda each: bool(each.document), purpose="post" if intent == "post" else "show")
     if not subject or not subject.document:
         return request
     if intent == "post" and not (request.referred or marks.spans("partner") or request.document_id):
@@ -94,7 +92,7 @@ def _with_amounts(intent: str, earlier: Antecedents, request: Request) -> Reques
     """For "invoice that". Without a pointing word, only a calculation in the very last message will do."""
     kinds = ("entry",) if intent == "journal" else ("invoice", "bill", *CALCULATIONS)
     if earlier.phrase or request.referred:
-        subject = earlier.find(lambda each: each.kind in kinds and (each.drafted or not each.document), purpose="use")
+        subject = earlier.find(lambda each: each.kind in kinds and (each.drafted or not each.document), purpose="book")
     else:
         latest = (each for each in earlier.all[:1] if each.message == request.history[0])
         subject = next((each for each in latest if each.kind in CALCULATIONS and each.kind in kinds), None)
@@ -103,9 +101,9 @@ def _with_amounts(intent: str, earlier: Antecedents, request: Request) -> Reques
 
 def _follow_up(intent: str, earlier: Antecedents, marks: Marks, request: Request) -> tuple[str, Request]:
     judge, changes = marks.judge, intent in ("revise", "also")
-    name = _selecting_name(marks) if changes else ""
-    purpose = "repeat" if intent == "again" else "change"
-    subject = earlier.find(lambda each: _takes(each, intent, marks), purpose=purpose, partner=name)
+    name = _selecting_name(marks, adding=intent == "also") if changes else ""
+    purpose: Purpose = "repeat" if intent in ("again", "also") else "change"
+    subject = earlier.find(lambda each: _takes(each, intent, marks), purpose=purpose, selector=name)
     if not subject or (changes and request.document_id and _means_the_open_one(subject, earlier, request)):
         raise Refusal(judge.say(*(REFUSALS["edit"] if changes else _NOTHING_BEFORE)))
     request = _leaning_on(subject, earlier, request)
@@ -140,11 +138,11 @@ def _takes(subject: Subject, intent: str, marks: Marks) -> bool:
     return subject.kind != "other" and (intent == "short" or marks.cue(*_PRICING, "due", "ref", "post") < 0.5)
 
 
-def _selecting_name(marks: Marks) -> str:
+def _selecting_name(marks: Marks, *, adding: bool) -> str:
     """In "change PT A's to 5 million" the name says which draft. In "change it to PT A" it is the change."""
     for span in marks.spans("partner"):
         changes_more = len(marks.spans("partner")) > 1 or marks.cue(*_PRICING, "date", "due", "ref", "acct") > 0.5
-        if changes_more and not _BECOMES.search(marks.text[: marks.bounds(span)[0]].casefold()):
+        if adding or (changes_more and not _BECOMES.search(marks.text[: marks.bounds(span)[0]].casefold())):
             return span.text
     return ""
 
@@ -158,6 +156,11 @@ def _about_a_document(subject: Subject, marks: Marks) -> str:
     """After a draft, a bare "12 juta?" may be a thought, a correction or the next invoice."""
     if not subject.drafted or marks.cue(*_PRICING, "partner", "date", "due", "ref", "acct") < POSSIBLE:
         return "show"
+    supposes = _SUPPOSING.search(marks.text)
+    if subject.kind != "entry" and supposes and marks.cue("partner", "date", "due", "ref", "acct") < POSSIBLE:
+        return "ppn"
+    if not supposes and marks.cue(*_PRICING, "partner", "date") < POSSIBLE:
+        return "revise"
     offered = ["ppn"] * (subject.kind != "entry" and marks.cue(*_PRICING) > 0.5) + ["revise", "again"]
     options = {key: marks.judge.say(*INTENTS[key]) for key in offered} | {"": marks.judge.say("Neither", "Bukan itu")}
     question = f"What should I do with that, for {subject.label}?", f"Itu untuk apa, terkait {subject.label}?"

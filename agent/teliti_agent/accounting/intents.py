@@ -83,10 +83,11 @@ def read_intent(marks: Marks, request: Request) -> str:
 def _in_context(memory: Odds, marks: Marks, request: Request) -> Odds:
     """Memory reads the words alone. What is open, and whether there is an amount, rules some intents out."""
     meant = dict.fromkeys(REFUSALS, DECLINED)
-    is_open = bool(request.document_id or request.last_document_id or request.referred)
+    calculated = any(each.kind in CALCULATIONS for each in subjects(request.history))
+    is_open = bool(request.document_id or request.last_document_id or request.referred or calculated)
     if not marks.has_amount():
         if is_open or marks.spans("ref", "partner"):
-            meant |= {"ppn": "show", "calc": "show"}
+            meant |= {"ppn": "show", "calc": "calc" if calculated and marks.numbers else "show"}
         if is_open and not marks.spans("dr", "cr"):
             meant["journal"] = "show"
     elif not is_open and not marks.spans("ref", "partner"):
@@ -122,9 +123,14 @@ def _following(memory: Odds, marks: Marks, request: Request) -> dict[str, str]:
     last = earlier[0]
     if not last.document and marks.cue("partner", "them", "due", "ref", "acct", "post") < POSSIBLE:
         return {key: "short" for key in ("revise", "again") if last.kind in CALCULATIONS and not marks.spans("this")}
-    if last.drafted and not marks.has_amount() and memory.get("again", 0) > POSSIBLE:
-        return {"journal" if last.kind == "entry" else last.kind: "again"}
-    return {}
+    if not last.drafted:
+        return {}
+    same_kind = "journal" if last.kind == "entry" else last.kind
+    if marks.has_amount() and marks.spans("item") and marks.spans("partner") and not marks.spans("this"):
+        return {"again": same_kind}
+    if memory.get("again", 0) > POSSIBLE and (not marks.has_amount() or not marks.spans("partner", "dr", "cr")):
+        return {same_kind: "again"}
+    return {"short": "revise"} if memory.get("revise", 0) > memory.get("short", 0) else {}
 
 
 def asks_to_post(marks: Marks) -> bool:

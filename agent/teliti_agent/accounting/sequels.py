@@ -26,8 +26,8 @@ def ppn(marks: Marks, request: Request, earlier: Message) -> Plan:
     name_the_rest(marks, booking=False)
     _check_rupiah(marks, earlier)
     day = rate_date(marks, request.today) or _day(terms_of(earlier).get("date")) or request.today
-    amendment, lines = Amendment(marks, day, None, booking=False), lines_of(earlier)
-    lines = amendment.added(lines) if request.adding else amendment.changed(lines)
+    amendment = Amendment(marks, lines_of(earlier), day, None, booking=False)
+    lines = amendment.added() if request.adding else amendment.changed()
     return in_order(Call("calculate_ppn", {"lines": lines, "date": day}))
 
 
@@ -40,8 +40,9 @@ def document(tool: str, marks: Marks, request: Request, earlier: Message) -> Pla
     elif not request.revised_id:
         _check_kind(marks, source, tool)
     day, due = _dates(marks, request, terms, source)
-    amendment, before = Amendment(marks, day or request.today, terms.get("currency"), booking=True), lines_of(earlier)
-    lines, post = amendment.added(before) if request.adding else amendment.changed(before), asks_to_post(marks)
+    before = lines_of(earlier)
+    amendment = Amendment(marks, before, day or request.today, terms.get("currency"), booking=True)
+    lines, post = amendment.added() if request.adding else amendment.changed(), asks_to_post(marks)
     reference = ", ".join(lookups.names(marks, "ref")) or (terms.get("reference", "") if request.revised_id else "")
     mentioned = [] if source else [span.text for span in load_tagger().tag(earlier.text).having("partner")]
 

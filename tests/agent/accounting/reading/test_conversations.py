@@ -60,6 +60,18 @@ def test_a_calculation_goes_on(talk):
     assert talk("@show berapa [ppn-nya|this]").reply.figures["ppn"] == 192_500
 
 
+def test_what_about_is_no_estimate(talk):
+    talk("@ppn VAT on [12 million|price]")
+    assert talk("@short what about [15 million|price]?").reply.figures["base"] == 15_000_000
+
+
+def test_a_result_is_booked_and_not_the_invoice_before_it(talk):
+    talk(INVOICE)
+    talk("@ppn ppn [2jt|price]")
+    talk("@invoice [nilai itu|this] tagihkan ke [CV Camar|partner] dalam faktur tersendiri")
+    assert talk.books.created[-1].base == 2_000_000
+
+
 def test_a_new_request_inherits_nothing(talk):
     talk("@invoice tagih [PT Angsa|partner] [jasa|item] [5jt|price] [tanpa ppn|notax] tempo [30 hari|due]")
     assert talk("@invoice tagih [CV Camar|partner]").asked[0].text.startswith("Berapa jumlahnya")
@@ -92,6 +104,8 @@ def test_the_same_customer(talk):
         ("@post post [the second one|this]", 2),
         ("@post posting [bill tadi|this]", 2),
         ("@post posting yang [PT Angsa|partner]", 1),
+        ("@post post the angsa one", 1),
+        ("@post post [the 2jt one|this]", 2),
     ],
 )
 def test_which_document_is_posted(talk, text, posted):
@@ -101,7 +115,15 @@ def test_which_document_is_posted(talk, text, posted):
     assert talk.books.posted == [posted]
 
 
-@pytest.mark.parametrize("text", ["@post posting [yang sebelumnya|this]", "@post posting [yang kelima|this]"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@post posting [yang sebelumnya|this]",
+        "@post posting [yang kelima|this]",
+        "@post post [the blue one|this]",
+        "@post jangan yang angsa, posting satunya",
+    ],
+)
 def test_an_unclear_reference_is_a_question(talk, text):
     talk(INVOICE)
     talk(OTHER)
@@ -121,6 +143,7 @@ def test_a_change_that_did_not_go_through_stops_the_posting(talk):
         ("@revise [mejanya|item] jadi [5|qty]", 4_600_000),
         ("@revise [ongkir|item] jadi [150rb|price]", 3_750_000),
         ("@revise bukan [900rb|old] tapi [950rb|price]", 3_900_000),
+        ("@revise [meja|item] jadi [950rb|price], [ongkir|item] tetap", 3_900_000),
         ("@also tambah [pasang|item] [200rb|price]", 3_900_000),
         ("@revise kasih diskon [200rb|disc]", 3_500_000),
     ],
@@ -142,7 +165,7 @@ def test_a_name_picks_the_draft_or_is_the_change(talk):
 
 
 @pytest.mark.parametrize(
-    "text", ["@revise naikkan [2jt|price]", "@short [7jt|price]?", "@revise totalnya jadi [6jt|price]"]
+    "text", ["@revise naikkan [2jt|price]", "@short [7jt|price]", "@revise totalnya jadi [6jt|price]"]
 )
 def test_an_unclear_change_is_a_question(talk, text):
     talk(INVOICE)
