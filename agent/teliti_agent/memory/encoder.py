@@ -45,24 +45,27 @@ class Encoder:
 
     def states(self, ids: Sequence[int], layers: int = LAYERS, changes: dict[str, Vectors] | None = None) -> Vectors:
         """Run the first `layers` layers. `changes` holds low-rank corrections, `NAME.down` and `NAME.up`."""
+        return self.states_of_each([ids], layers, changes)[0]
+
+    def states_of_each(
+        self, texts: Sequence[Sequence[int]], layers: int = LAYERS, changes: dict[str, Vectors] | None = None
+    ) -> list[Vectors]:
+        """Short texts go faster together, as each weight is then read once. None attends to another."""
 
         def dense(x: Vectors, name: str) -> Vectors:
             y: Vectors = x @ self.weight(f"{name}.weight").T + self.weight(f"{name}.bias")
             return y + x @ changes[f"{name}.down"] @ changes[f"{name}.up"] if changes else y
 
-        x = self.embed(ids)
+        x = np.concatenate([self.embed(ids) for ids in texts])
+        ends = np.cumsum([len(ids) for ids in texts])[:-1]
         for name in (f"encoder.layer.{i}" for i in range(layers)):
-            query, key, value = (
-                dense(x, f"{name}.attention.self.{part}").reshape(len(ids), HEADS, -1).swapaxes(0, 1)
-                for part in ("query", "key", "value")
-            )
-            attention = softmax(query @ key.swapaxes(1, 2) * (WIDTH / HEADS) ** -0.5)
-            mixed = (attention @ value).swapaxes(0, 1).reshape(x.shape)
+            parts = (np.split(dense(x, f"{name}.attention.self.{part}"), ends) for part in ("query", "key", "value"))
+            mixed = np.concatenate(list(map(_attend, *parts)))
             x = self._norm(x + dense(mixed, f"{name}.attention.output.dense"), f"{name}.attention.output")
             wide = dense(x, f"{name}.intermediate.dense")
             wide = 0.5 * wide * (1 + np.tanh(0.7978846 * (wide + 0.044715 * wide * wide * wide)))  # GELU
             x = self._norm(x + dense(wide, f"{name}.output.dense"), f"{name}.output")
-        return x
+        return np.split(x, ends)
 
     def phrase(self, text: str) -> Vectors:
         """A unit vector, near those of phrases that mean the same in either language."""
@@ -72,6 +75,12 @@ class Encoder:
     def _norm(self, x: Vectors, name: str) -> Vectors:
         x = (x - x.mean(axis=-1, keepdims=True)) / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-12)
         return np.asarray(x * self.weight(f"{name}.LayerNorm.weight") + self.weight(f"{name}.LayerNorm.bias"))
+
+
+def _attend(*parts: Vectors) -> Vectors:
+    query, key, value = (part.reshape(len(part), HEADS, -1).swapaxes(0, 1) for part in parts)
+    attention = softmax(query @ key.swapaxes(1, 2) * (WIDTH / HEADS) ** -0.5)
+    return (attention @ value).swapaxes(0, 1).reshape(-1, WIDTH)
 
 
 def softmax(scores: Vectors) -> Vectors:
