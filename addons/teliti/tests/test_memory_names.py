@@ -36,8 +36,17 @@ class TestNicknames(MemoryCase):
         self.assertIsNone(run.result["sure"])
         self.assertIn("Memory not used: “si Merah” is PT Uji Sentosa. That contact is archived.", run.answer)
 
+    def test_it_is_told_in_words_and_gets_a_usual_account(self):
+        for text in ("ingat, si Merah itu PT Uji Sentosa", "ingat, si merah selalu ke akun 77000000"):
+            self.assertEqual(self.ask(text).state, "done")
+        run = self.ask("tagihan dari SI MERAH 1,5 juta")
+        self.assertEqual((run.move_ids.partner_id, self.booked_to(run)), (self.partner, [self.rent]))
+        self.assertEqual(len(self.recalled(run)), 2)
+
     def test_an_odd_one_is_found_in_a_request(self):
         self.nickname("yang suka telat")
+        self.call("remember_nickname", nickname="cacing", account=self.bait.code)
+        self.assertEqual(self.booked_to(self.ask("tagihan PT Uji Sentosa 700rb masuk ke cacing")), [self.bait])
         run = self.ask("buat invoice yang suka telat 2 juta")
         self.assertEqual((run.state, run.move_ids.partner_id), ("done", self.partner), run.answer)
         self.assertRegex(run.answer, "Dari memori: “yang suka telat” adalah PT Uji Sentosa. Diajarkan oleh")

@@ -73,6 +73,10 @@ class TestProposal(WeekCase):
         self.assertEqual(self.days(run)[22], ["Sunday"])
         self.assertRegex(run.answer, "^That week has no working day left.\nI propose one task for 22 June")
 
+    def test_it_is_asked_for_in_words(self):
+        self.activity("Telepon bank", 10)
+        self.assertEqual(self.days(self.ask("Susun rencana minggu depan"))[22], ["Telepon bank"])
+
     def test_what_does_not_fit_is_named(self):
         self.today = june(19)
         for number in range(7):

@@ -88,7 +88,7 @@ def named_partner(marks: Marks) -> Lookup[Match | None]:
 def document_partner(marks: Marks, request: Request) -> Lookup[int]:
     match = yield from named_partner(marks)
     if not match and request.partner_id:
-        if not marks.spans("them"):
+        if not request.same_partner:
             marks.assume("It is for the contact that you have open.", "Dokumen ini untuk kontak yang sedang Anda buka.")
         return request.partner_id
     if not match:

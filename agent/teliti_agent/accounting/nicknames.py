@@ -14,7 +14,8 @@ Known = Callable[[Collection[str]], Collection[tuple[str, str]]]
 MOST_WORDS = 6
 _NEED_A_PARTNER = ("invoice", "bill", "either", "partner")
 _TAKE_A_PARTNER = (*_NEED_A_PARTNER, "journal", "show", "post", "query", "write", "revise", "again", "short")
-_TAKE_AN_ACCOUNT = ("invoice", "bill", "either", "account", "query")
+_TAKE_AN_ACCOUNT = ("invoice", "bill", "either", "account", "query", "revise", "again")
+_INTO = ("ke", "masuk", "to", "into", "under")
 _ACCOUNT_TAGS = ("acct", "dr", "cr")
 
 
@@ -34,7 +35,7 @@ def mark_nicknames(marks: Marks, request: Request, known: Known) -> None:
         tags = {span.tag for span in under}
         if "partner" in kinds and _is_partner(marks, request, intent, phrase, tags):
             marks.tagging = marks.tagging.marked(phrase.first, phrase.last, "partner")
-        elif "account" in kinds and (tag := _account_tag(marks, intent, tags)):
+        elif "account" in kinds and (tag := _account_tag(marks, intent, phrase, tags)):
             marks.tagging = marks.tagging.marked(phrase.first, phrase.last, tag)
 
 
@@ -55,8 +56,8 @@ def _is_partner(marks: Marks, request: Request, intent: str, phrase: Span, tags:
         return tags <= {"partner", "item"}
     if marks.spans("partner"):
         return False
-    if intent == "remember":  # "Si Merah always goes to account X" gives that account no nickname.
-        return tags <= {"nick"} and bool(marks.spans("acct"))
+    if intent in ("remember", "memories"):
+        return not tags
     if intent not in _TAKE_A_PARTNER or not tags <= {"item", "them", "x"}:
         return False
     if not request.partner_id and (intent in _NEED_A_PARTNER or "item" not in tags):
@@ -67,7 +68,9 @@ def _is_partner(marks: Marks, request: Request, intent: str, phrase: Span, tags:
     )
 
 
-def _account_tag(marks: Marks, intent: str, tags: set[str]) -> str | None:
+def _account_tag(marks: Marks, intent: str, phrase: Span, tags: set[str]) -> str | None:
     if len(tags) == 1 and tags <= set(_ACCOUNT_TAGS):
         return next(iter(tags))
-    return "acct" if not tags and intent in _TAKE_AN_ACCOUNT and not marks.spans(*_ACCOUNT_TAGS) else None
+    before = words_of(marks.text[: marks.bounds(phrase)[0]])
+    free = not tags or (tags <= {"item", "x"} and bool(before) and before[-1] in _INTO)
+    return "acct" if free and intent in _TAKE_AN_ACCOUNT and not marks.spans(*_ACCOUNT_TAGS) else None

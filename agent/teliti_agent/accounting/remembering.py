@@ -7,6 +7,7 @@ from teliti_agent.accounting.doubts import go_on
 from teliti_agent.accounting.lookups import Lookup, identify, names
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.memories import LONGEST_NAME
+from teliti_agent.accounting.mentions import read_mentions
 from teliti_agent.accounting.names import words_of
 from teliti_agent.accounting.records import Matches
 from teliti_agent.judge import Judge
@@ -23,11 +24,12 @@ _REMINDERS = ("lupa", "forget", "nanya", "tanya", "ask")
 
 def plan_remembering(marks: Marks, request: Request) -> Plan:
     judge = marks.judge
-    partners, accounts, nicknames = (names(marks, tag) for tag in ("partner", "acct", "nick"))
+    named = yield from read_mentions(marks)
+    partners, accounts, nicknames = named.partners, named.accounts, named.nicknames
     if len(accounts) > 1 or (nicknames and len(partners) > 1):
         raise Refusal(judge.say("Tell me one fact at a time.", "Sebutkan satu hal setiap kali."))
-    if not (accounts or nicknames):
-        nicknames, partners = yield from _unmarked_nickname(judge, partners)
+    if not (accounts or (nicknames and (partners or request.partner_id or marks.spans("them")))):
+        raise _no_such_kind(judge)
     known = yield from _partners(marks, request, partners, needed=not (accounts and nicknames))
     account = (yield from identify(judge, "account", accounts[0])) if accounts else None
     facts = []
@@ -43,7 +45,7 @@ def plan_remembering(marks: Marks, request: Request) -> Plan:
         assert account
         call = Call("remember_account", {"partner_id": key, "account": account.code})
         facts.append((judge.say(f"{label} always goes to", f"{label} selalu ke") + f" {account.label}", call))
-    _name_the_rest(marks, [words for words, _ in facts])
+    _name_the_rest(marks, [*partners, *accounts, *nicknames], [words for words, _ in facts])
     for _, call in facts[:-1]:
         marks.assumptions.append((yield call).summary)
     yield facts[-1][1]
@@ -73,8 +75,6 @@ def _partners(marks: Marks, request: Request, named: Sequence[str], *, needed: b
     if not named and (needed or marks.spans("them")):
         if request.partner_id:
             return {request.partner_id: judge.say("this contact", "kontak ini")}
-        if not marks.spans("them"):
-            raise _no_such_kind(judge)
         named = [judge.ask("Which customer or vendor?", "Pelanggan atau vendor yang mana?")]
     for name in named:
         match = yield from identify(judge, "partner", name)
@@ -82,25 +82,10 @@ def _partners(marks: Marks, request: Request, named: Sequence[str], *, needed: b
     return found
 
 
-def _unmarked_nickname(judge: Judge, partners: Sequence[str]) -> Lookup[tuple[list[str], list[str]]]:
-    """In "ABC is PT Abadi Beton" both look like partners, and only the books tell which is the nickname."""
-    real = []
-    for name in partners if len(partners) == 2 else ():
-        if (yield Call("find_partner", {"name": name[:200]})).sure:
-            real.append(name)
-    if len(real) != 1:
-        raise _no_such_kind(judge)
-    nickname = next(name for name in partners if name not in real)
-    if not judge.confirm(
-        f"Is “{nickname}” a nickname for {real[0]}?", f"Apakah “{nickname}” nama panggilan untuk {real[0]}?"
-    ):
-        raise _no_such_kind(judge)
-    return [nickname], real
-
-
-def _name_the_rest(marks: Marks, facts: Sequence[str]) -> None:
-    marked = [marks.bounds(span) for span in marks.spans("partner", "acct", "nick")]
-    rest = "".join(" " if any(a <= at < b for a, b in marked) else each for at, each in enumerate(marks.text))
+def _name_the_rest(marks: Marks, mentioned: Sequence[str], facts: Sequence[str]) -> None:
+    rest = marks.text
+    for name in sorted(mentioned, key=len, reverse=True):
+        rest = rest.replace(name, " ")
     words = words_of(rest)
     reserved = any(w in _RESERVATIONS and not set(words[i : i + 3]) & set(_REMINDERS) for i, w in enumerate(words))
     if reserved or any(word.isdigit() for word in words):

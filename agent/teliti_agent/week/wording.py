@@ -44,7 +44,7 @@ def _opening(week: Week, language: Language) -> list[str]:
         if count
         else say(
             language,
-            f"You have no open activity or audit finding to plan for {span}.",
+            f"I found no activity or audit finding of yours to plan for {span}.",
             f"Tidak ada aktivitas atau temuan audit Anda yang perlu dijadwalkan untuk {span}.",
         )
     ]

@@ -21,6 +21,7 @@ from teliti_agent.questions import Meaning, NeedsAnswer
 from teliti_agent.rules import Refusal
 
 PARTNERS = {1: "PT Angsa", 2: "PT Bangau Laut", 3: "PT Bangau Darat"}
+ACCOUNTS = ("6511", "1111", "Listrik")
 TAGS = ["partner", "acct", "dr", "cr", "nick", "them", "item", "price"]
 
 
@@ -59,7 +60,7 @@ def follow(plan):
             found = {key: Match(id=key, name=text, label=text) for key, text in PARTNERS.items()}
             result = Matches(sure=found.get(ranking.sure), candidates=[found[key] for key in ranking.candidates])
         elif call.tool == "find_account":
-            result = Matches(sure=Match(id=9, name=name, label=name, code=name))
+            result = Matches(sure=Match(id=9, name=name, label=name, code=name) if name in ACCOUNTS else None)
         else:
             calls.append((call.tool, *call.arguments.values()))
             result = SimpleNamespace(summary="")
@@ -78,6 +79,10 @@ def planned(line, *answers, partner_id=None):
         ("@remember [that vendor|them] always goes to [6511|acct]", ("remember_account", 7, "6511")),
         ("@remember [si Putih|nick] itu [angsa|partner]", ("remember_nickname", "si Putih", 1)),
         ("@remember [the tin|nick] means [1111|acct]", ("remember_nickname", "the tin", "1111")),
+        ("@remember [PT Angsa|partner] selalu ke 6511", ("remember_account", 1, "6511")),
+        ("@remember [angsa|nick] selalu ke akun [6511|acct]", ("remember_account", 1, "6511")),
+        ("@remember [PT Angsa|partner] masuk [Listrik|partner]", ("remember_account", 1, "Listrik")),
+        ("@remember [setrum|nick] itu akun [Listrik|partner]", ("remember_nickname", "setrum", "Listrik")),
         ("@memories what do you remember?", ("list_memories",)),
         ("@memories forget [PT Angsa|partner]", ("list_memories", 1)),
         ("@memories anything on [them|them]?", ("list_memories", 7)),
@@ -96,6 +101,20 @@ def test_of_two_names_the_one_that_is_not_on_record_is_the_nickname():
 def test_a_fact_of_no_kind_is_declined_with_what_can_be_remembered(line):
     with pytest.raises(Refusal, match=r"usual account.*nickname"):
         planned(line)
+
+
+def test_a_partner_that_was_not_recognised_is_asked_for():
+    assert planned("@remember Angsa selalu ke [6511|acct]", "PT Angsa") == [("remember_account", 1, "6511")]
+
+
+def test_two_accounts_are_not_taken_for_one():
+    with pytest.raises(Refusal, match="one fact at a time"):
+        planned("@remember [PT Angsa|partner] ke [6511|acct] dan [PT Bangau Laut|partner] ke 1111")
+
+
+def test_an_unknown_name_that_always_goes_somewhere_is_not_taken_for_a_nickname():
+    with pytest.raises(NeedsAnswer, match="What is “Kuntul”"):
+        planned("@remember [Kuntul|nick] selalu ke [6511|acct]")
 
 
 @pytest.mark.parametrize("words", ["jangan ke", "never goes to", "di atas 5 juta ke"])
@@ -128,8 +147,10 @@ def with_nicknames(line, partner_id=None):
         ("@bill nota tukang [kopi|item] [2jt|price]", [("tukang kopi", "partner")]),
         ("@bill nota [PT Merah Delima|partner]", [("PT Merah Delima", "partner")]),
         ("@bill nota [PT Angsa|partner] warna merah", [("PT Angsa", "partner")]),
+        ("@bill nota [2jt|price] masuk ke [setrum|item]", [("setrum", "acct")]),
+        ("@bill nota [alat setrum|item] [2jt|price]", [("alat setrum", "item")]),
         ("@ppn ppn tukang kopi [2jt|price]", []),
-        ("@remember [si Merah|nick] selalu ke [6511|acct]", [("si Merah", "partner"), ("6511", "acct")]),
+        ("@remember si Merah selalu ke [6511|acct]", [("si Merah", "partner"), ("6511", "acct")]),
     ],
 )
 def test_a_nickname_is_marked_where_it_can_be_meant(line, marks):
