@@ -144,3 +144,21 @@ def test_books_are_kept_and_upgraded_and_take_a_new_password(tmp_path):
         with pytest.raises(OdooError, match="Access Denied"):
             second.login("admin", made)
     assert not (tmp_path / "PT-Satu/cluster/postmaster.pid").exists()
+
+
+def test_an_administrators_server_outlives_a_start_until_the_command_names_another(family, tmp_path):
+    env, theirs = {**os.environ, "TELITI_DATA": str(tmp_path), "TELITI_API_KEY": "sk-secret"}, "http://127.0.0.1:1"
+    with Up(f"{absent_model()}#small", env=env) as up:
+        admin = up.login()
+        settings = admin("res.config.settings", "create", {})
+        (shown,) = admin("res.config.settings", "read", [settings], ["teliti_model_name", "teliti_has_key"])
+        assert (shown["teliti_model_name"], shown["teliti_has_key"]) == ("small", True)
+        admin("ir.config_parameter", "set_param", "teliti.model_url", theirs)
+
+    with Up(env={name: value for name, value in env.items() if name != "TELITI_MODEL"}) as up:
+        assert parameter(up.login(), "teliti.model_url") == theirs and "administrator" in up.announced["Model"]
+        assert not any("serve" in process.cmdline() for process in alive(family(up)))
+
+    with Up(option := absent_model(), env=env) as up:
+        settings = [parameter(up.login(), f"teliti.model_{name}") for name in ("url", "name")]
+        assert settings == [option.removeprefix("--model="), False]

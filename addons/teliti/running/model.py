@@ -19,8 +19,8 @@ NAMING_TIMEOUT_SECONDS = 1
 class TimedModel(ServerModel):
     """However many requests a plan makes, the last ends by the deadline. A text may take all the time that is left."""
 
-    def __init__(self, url: str, deadline: float) -> None:
-        super().__init__(url, timeout=MODEL_TIMEOUT_SECONDS)
+    def __init__(self, url: str, deadline: float, model: str = "", key: str = "") -> None:
+        super().__init__(url, MODEL_TIMEOUT_SECONDS, model=model, key=key)
         self._deadline = deadline
 
     def seconds(self) -> float:
@@ -50,7 +50,8 @@ class TimedModel(ServerModel):
 
 
 def model_for(run: models.Model, deadline: float) -> ServerModel | None:
-    url = run.env["ir.config_parameter"].sudo().get_param("teliti.model_url", "").strip()
+    setting = run.env["ir.config_parameter"].sudo().get_param
+    url = setting("teliti.model_url", "").strip()
     if not url:
         note = run._say(
             "No language model is set, so Teliti works from memory alone.",
@@ -58,7 +59,7 @@ def model_for(run: models.Model, deadline: float) -> ServerModel | None:
         )
         run._log("recall", note, name="model", status="skipped")
         return None
-    model = TimedModel(url, deadline)
+    model = TimedModel(url, deadline, setting("teliti.model_name", ""), run.env["teliti.server.key"]._key_for(url))
     try:
         name = model.describe()
     except CannotJudge:

@@ -16,9 +16,22 @@
             <app name="account" position="after">
                 <app data-string="Teliti" string="Teliti" name="teliti" groups="base.group_system">
                     <block title="Language Model" id="teliti_model">
-                        <setting help="An OpenAI-compatible server, such as llama-server. Requests are sent to it, so keep it on your own network.">
+                        <setting help="teliti serve, llama-server or Ollama. Requests are sent to it, so keep it on your own network.">
                             <field name="teliti_model_url" class="w-100" placeholder="http://127.0.0.1:8070"/>
+                            <field name="teliti_builtin_url" invisible="1"/> <!-- The widget reads it. -->
                             <widget name="teliti_model_test"/>
+                        </setting>
+                        <setting help="Needed where the server has several. Test the connection to list them.">
+                            <field name="teliti_model_name" class="w-100" placeholder="The server's only model"/>
+                        </setting>
+                        <setting help="Only if the server asks for one. It is sent to this URL alone, and is never shown again.">
+                            <!-- Without new-password, a browser would fill in the administrator's own. -->
+                            <field name="teliti_api_key" class="w-100" password="True" autocomplete="new-password" invisible="teliti_forget_key"/>
+                            <div invisible="not teliti_has_key" class="mt-2">
+                                <div class="text-muted">A key is saved for this server.</div>
+                                <field name="teliti_forget_key" class="w-auto"/>
+                                <label for="teliti_forget_key" class="fw-normal"/>
+                            </div>
                         </setting>
                     </block>
                     <block title="Approvals" id="teliti_approvals">

@@ -25,6 +25,7 @@ COMMANDS = {
     "explain": "Explain a rule of the verifier, or list them.",
     "up": "Run the accounting assistant: PostgreSQL, the model and Odoo.",
     "serve": "Serve the language model, for an Odoo of your own.",
+    "eval": "Score a language model on the questions that Teliti asks.",
     "setup": "Prepare the addon for an Odoo of your own.",
     "odoo": "Run Odoo itself, on a private development database.",
     "doctor": "Show what is in use and what is missing.",

@@ -16,7 +16,7 @@ from teliti_agent.hosting.addon import addon_digest
 from teliti_agent.hosting.database import Database
 from teliti_agent.hosting.front import open_front
 from teliti_agent.hosting.installation import Installation
-from teliti_agent.hosting.model import Model, start_model
+from teliti_agent.hosting.model import Model, enter_model, is_administrators, start_model
 from teliti_agent.hosting.processes import free_ports, reserve_port
 from teliti_agent.hosting.templates import install_addon
 from teliti_agent.hosting.tryout import copies_in, gather, load
@@ -77,7 +77,7 @@ class Assistant:
         load(self.books, tryouts)
         database.schedule_runs()
         self.model.wait_until_warm()
-        database.set_parameter("teliti.model_url", self.model.url)
+        enter_model(database, self.model, self.settings.model)
         if not database.parameter("web.base.url.freeze"):
             database.set_parameter("web.base.url", self.url)
         if self.settings.admin_password:
@@ -137,10 +137,16 @@ def run_assistant(settings: Settings) -> Iterator[Assistant]:
         reserve_port(settings.port).close()
         stack = Stack.set_up()
         tryouts = parts.enter_context(gather(stack, settings.modules, verified=not settings.temporary))
-        model = parts.enter_context(start_model(settings.model))
-        load_encoder()
+        serving, model = parts.enter_context(ExitStack()), None
+        # New books have no say in the model, so it loads while they are made.
+        if settings.temporary or not storage.are_kept(settings.database):
+            model = serving.enter_context(start_model(settings.model))
         open_books = storage.temporary_books if settings.temporary else storage.kept_books
-        assistant = Assistant(settings, parts.enter_context(open_books(stack, settings.database)), model)
+        books = parts.enter_context(open_books(stack, settings.database))
+        if not model and is_administrators(Database(books), settings.model):
+            model = Model("the server that an administrator chose in Odoo's settings")
+        assistant = Assistant(settings, books, model or serving.enter_context(start_model(settings.model)))
+        load_encoder()
         assistant.prepare(tryouts)
         reserve_port(settings.port).close()  # A first set-up takes minutes, in which it may have been taken.
         with step("Starting Odoo"):

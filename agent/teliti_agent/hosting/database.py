@@ -38,6 +38,10 @@ class Database:
     def set_parameter(self, key: str, value: str) -> None:
         self._execute(_SET, key, value, value)
 
+    def set_key(self, server: str, key: str) -> None:
+        save = "INSERT INTO teliti_server_key (server, key) VALUES (%s, %s) ON CONFLICT (server) DO UPDATE SET key = %s"
+        self._execute(save, server, key, key)
+
     def note_addon(self, digest: str) -> None:
         self.set_parameter("teliti.addon_digest", digest)
 

@@ -104,8 +104,9 @@ class Installation:
             raise odoo.failure(f"could not {function.__name__.replace('_', ' ')}")
 
     def _variables(self) -> Mapping[str, str]:
+        secret = ("TELITI_ADMIN_PASSWORD", "TELITI_API_KEY")
         # Odoo lets these overrule its configuration file, and would then work on another database of the user's.
-        foreign = ("ODOO_", "OPENERP_", "PG", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", "TELITI_ADMIN_PASSWORD")
+        foreign = ("ODOO_", "OPENERP_", "PG", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE", *secret)
         return {
             "PYTHONPYCACHEPREFIX": str(cache_dir() / "python/bytecode"),
             **addon_variables(),

@@ -43,6 +43,10 @@ def claim(database: str) -> Iterator[None]:
         yield
 
 
+def are_kept(database: str) -> bool:
+    return (data_dir() / database).exists()
+
+
 @contextmanager
 def temporary_books(stack: Stack, database: str) -> Iterator[Installation]:
     template = assistant_template(stack)

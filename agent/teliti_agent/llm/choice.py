@@ -17,6 +17,7 @@ from teliti_verifiers.errors import CannotJudge
 
 DEFAULT = "unsloth/Qwen3-4B-Instruct-2507-GGUF"
 COMPACT = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DIAGNOSIS_SECONDS = 5
 SERVER = re.compile(r"https?://", re.IGNORECASE)
 HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.gguf)")
 
@@ -31,11 +32,16 @@ def open_model(choice: str | None) -> LanguageModel:
     if choice and SERVER.match(choice):
         from teliti_agent.llm.server import ServerModel
 
-        return ServerModel(choice)
+        return ServerModel(choice, key=api_key())
 
     from teliti_agent.llm.local import LocalModel
 
     return LocalModel(*provide_model(choice))
+
+
+def api_key() -> str:
+    """For the server that the command line names. It is no option, which others could read in the process list."""
+    return os.environ.get("TELITI_API_KEY", "")
 
 
 def provide_model(choice: str | None) -> ModelFile:
@@ -56,7 +62,7 @@ def diagnose() -> list[Row]:
     """The rows of `teliti doctor` for the chosen model. Sets nothing up."""
     choice = os.environ.get("TELITI_MODEL") or _default_repository()
     if SERVER.match(choice):
-        return [Row("Model", "ready", f"the server at {open_model(choice).name} (not contacted)")]
+        return [_diagnose_server(choice)]
     engine, repository = engine_location(), COMPACT if choice == "compact" else choice
     rows = [Row("llama.cpp", "ready", str(engine)) if engine else Row("llama.cpp", "later", "to be compiled")]
     if Path(choice).expanduser().is_file() or _is_cached(repository):
@@ -64,6 +70,14 @@ def diagnose() -> list[Row]:
     if HUB_NAME.fullmatch(repository):
         return [*rows, Row("Model", "later", f"{repository}, to be downloaded")]
     return [*rows, Row("Model", "broken", f"TELITI_MODEL is {choice}, and there is no such file.")]
+
+
+def _diagnose_server(url: str) -> Row:
+    from teliti_agent.llm.server import ServerModel
+
+    server = ServerModel(url, DIAGNOSIS_SECONDS, key=api_key())
+    server.check()
+    return Row("Model", "ready", f"{server.describe()}, on {server.kind()} at {server.name}")
 
 
 def _provide_default() -> ModelFile:

@@ -40,12 +40,22 @@ def parse_url(url: str) -> httpx.URL:
     raise CannotJudge("The model's URL is not valid. It looks like http://127.0.0.1:8070.")
 
 
+def server_of(url: str) -> str:
+    """The one spelling of a server's URL, which is what a key is saved for. It holds no secret."""
+    address = parse_url(url)
+    return f"{address.scheme}://{address.netloc.decode()}{_root(address)}"
+
+
+def _root(address: httpx.URL) -> str:
+    """People copy a URL with or without `/v1`."""
+    return address.path.rstrip("/").removesuffix("/v1")
+
+
 class Endpoint:
     """`seconds` gives the time that the next request may take in all."""
 
     def __init__(self, address: httpx.URL, key: str, seconds: Callable[[], float]) -> None:
         self._address, self._key, self._seconds = address.copy_with(fragment=None), check_key(key), seconds
-        self._root = address.path.rstrip("/").removesuffix("/v1")
         # The name goes into reports, so it carries no password.
         self.name = str(self._address.copy_with(username=None, password=None, query=None))
 
@@ -55,7 +65,7 @@ class Endpoint:
 
     @contextmanager
     def open(self, route: str, body: object = None) -> Iterator[Response]:
-        url, seconds = self._address.copy_with(path=f"{self._root}/{route}"), self._seconds()
+        url, seconds = self._address.copy_with(path=f"{_root(self._address)}/{route}"), self._seconds()
         try:
             with exchange(url, body, seconds, {"Authorization": f"Bearer {self._key}"} if self._key else {}) as reply:
                 if not httpx.codes.is_success(reply.status):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import Draft202012Validator, SchemaError  # type: ignore[import-untyped]
 
 from teliti_agent.llm.interface import BadPrompt, Schema
 
@@ -39,7 +39,11 @@ def grammar_of(schema: Schema) -> str:
 
 def keeps_to(schema: Schema, text: str) -> bool:
     """Raises `ValueError` if the text is not even JSON."""
-    return bool(Draft202012Validator(schema).is_valid(json.loads(text, parse_constant=_no_constant)))
+    value = json.loads(text, parse_constant=_no_constant)
+    # JSON can spell a NUL and half of a character. No database takes either.
+    spelt = json.dumps(value, ensure_ascii=False).replace("\\\\", "")
+    storable = "\\u0000" not in spelt and spelt.encode(errors="ignore").decode() == spelt
+    return storable and Draft202012Validator(schema).is_valid(value)
 
 
 def _no_constant(name: str) -> NoReturn:

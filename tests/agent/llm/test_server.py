@@ -8,7 +8,7 @@ import pytest
 
 from teliti_agent.hosting.processes import free_port
 from teliti_agent.llm.choice import open_model
-from teliti_agent.llm.interface import Prompt, weigh
+from teliti_agent.llm.interface import Overflow, Prompt, weigh
 from teliti_agent.llm.server import ServerModel
 from teliti_verifiers import CannotJudge
 
@@ -111,7 +111,7 @@ def test_a_server_that_is_down_is_named():
 def test_it_names_the_model_without_inference_or_a_proxy(server, monkeypatch):
     monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setenv("no_proxy", "")
-    server.reply = {"data": [{"id": "tiny"}]}
+    server.reply = {"data": [{"id": "tiny", "owned_by": "llamacpp"}]}
     assert ServerModel(server.url).describe() == "tiny"
     assert server.asked == ("/v1/models", None)
 
@@ -134,3 +134,84 @@ def test_a_bad_url_is_refused(url):
 def test_an_option_may_be_the_start_of_another():
     tokens = [("Sales", {"Sales": 0.0}), ("", {"": math.log(0.7), " Team": math.log(0.3)})]
     assert weigh(["Sales", "Sales Team"], tokens) == pytest.approx({"Sales": 0.7, "Sales Team": 0.3}, abs=1e-4)
+
+
+def completion(text, reason="stop"):
+    choice = {"message": {"content": text}, "finish_reason": reason}
+    return {"choices": [choice], "usage": {"prompt_tokens": 20, "total_tokens": 25}}
+
+
+def events(*choices, **more):
+    return b"".join(b"data: %b\n\n" % json.dumps({"choices": [choice], **more}).encode() for choice in choices)
+
+
+def test_a_server_that_ignores_the_schema_or_the_grammar_is_not_believed(server):
+    model, server.reply = ServerModel(server.url), completion("Sure!")
+    assert model.write(PROMPT, "root ::= [0-9]+", 9).text == ""
+    with pytest.raises(CannotJudge, match="did not keep to the schema"):
+        model.fill(PROMPT, {"type": "integer"}, 9)
+    server.reply = completion('"7"')
+    assert model.fill(PROMPT, {"type": "integer"}, 9).text == ""
+
+
+def test_a_reply_that_the_context_cuts_short_is_an_overflow(server):
+    model, server.reply = ServerModel(server.url), completion("1", "length")
+    assert model.fill(PROMPT, {"type": "integer"}, 5).text == ""
+    with pytest.raises(Overflow):
+        model.fill(PROMPT, {"type": "integer"}, 6)
+    usage = {"prompt_tokens": 20, "completion_tokens": 5}
+    server.reply = events({"delta": {"content": "a"}, "finish_reason": "length"}, usage=usage)
+    assert list(model.stream(PROMPT, 5)) == ["a"]
+    with pytest.raises(Overflow):
+        list(model.stream(PROMPT, 6))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (events({"delta": {"content": "a"}}), "broke off"),
+        (events({"delta": {"content": 7}}), "sent no text"),
+        (b"data: {", "not JSON"),
+        (b'data: {"error": {"message": "out of memory"}}', "failed: out of memory"),
+    ],
+)
+def test_a_bad_stream_is_an_error(server, body, words):
+    server.reply = body
+    with pytest.raises(CannotJudge, match=words):
+        list(ServerModel(server.url).stream(PROMPT, 9))
+
+
+def test_closing_a_stream_hangs_up(server):
+    def endless(handler):
+        handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+        for _ in range(400 if handler.command == "POST" else 0):
+            handler.wfile.write(events({"delta": {"content": "a"}}))
+            time.sleep(0.05)
+
+    server.answer = endless
+    pieces = ServerModel(server.url).stream(PROMPT, 9)
+    assert next(pieces) == "a"
+    pieces.close()
+    assert server.dropped.wait(5)
+
+
+def test_a_key_that_a_server_repeats_is_not_shown(server):
+    server.status, server.reply = 500, {"error": "no use for\nsk-123 here"}
+    with pytest.raises(CannotJudge, match=r"status 500: no use for … here\.$"):
+        ServerModel(server.url.replace("me:secret@", ""), key="sk-123").describe()
+    assert server.authorization == "Bearer sk-123"
+    with pytest.raises(CannotJudge, match=r"^An API key is one line of at most 1024 ASCII characters\.$"):
+        ServerModel(server.url, key="sk-1\n23")
+
+
+def test_ollama_is_told_to_cut_nothing_and_not_to_think(server):
+    server.reply = {
+        "version": "1",
+        "data": [{"id": "m"}],
+        "message": {"content": "```py\n1\n```"},
+        "done_reason": "stop",
+    }
+    assert ServerModel(server.url).write(PROMPT, "root ::= [0-9]", 9).text == "1"
+    path, request = server.asked
+    assert (path, request["options"]["num_ctx"]) == ("/api/chat", 2048)
+    assert [request[name] for name in ("truncate", "shift", "think")] == [False] * 3

@@ -3,7 +3,7 @@
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 import pytest
@@ -101,3 +101,28 @@ def test_a_full_queue_is_refused_at_once():
         others = [reply.result().status_code for reply in replies]
         server.shutdown()
     assert (first.status_code, others) == (503, [200] * MAX_QUEUE)
+
+
+def test_the_model_stops_when_a_streams_client_leaves():
+    class Endless:
+        name, written, left = "endless", 0, threading.Event()
+
+        def steps(self):
+            while not self.left.wait(0.01):
+                self.written += 1
+                yield Step(b"a", {"a": 0.0}, ends=False)
+
+        @contextmanager
+        def writing(self, *arguments, **options):
+            try:
+                yield Writing(0, 1, self.steps())
+            finally:
+                self.left.set()
+
+    with ModelServer(0) as server, ThreadPoolExecutor(1) as pool:
+        pool.submit(server.serve, model := Endless())
+        with closing(ServerModel(server.url).stream(prompts.field_type("a"), 1000)) as pieces:
+            first = next(pieces)
+        model.left.wait(30)
+        server.shutdown()
+    assert first == "a" and model.written < 1000

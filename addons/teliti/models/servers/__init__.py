@@ -1,1 +1,3 @@
 """The model servers that an administrator chooses from."""
+
+from . import teliti_server_key

@@ -23,14 +23,16 @@ class Dialect:
     """A server that Teliti does not know. Each method may raise `endpoint.MALFORMED`."""
 
     title = "an OpenAI-compatible server"
-    takes_grammar = True
 
     def __init__(self, endpoint: Endpoint, model: str) -> None:
         self.endpoint, self.model = endpoint, model
 
+    def check(self) -> None:
+        """Raises `CannotJudge` if the server would not take the key. Most show that when they list their models."""
+
     def count(self, text: str) -> int:
         """An upper bound: a token holds at least one byte, and a tokenizer may put a space first."""
-        return len(text.encode()) + 1
+        return len(_plain(text).encode()) + 1
 
     def vote(self, prompt: Prompt) -> Vote | None:
         """None if the reply is none of the options."""
@@ -76,14 +78,14 @@ class Dialect:
 
     def _body(self, prompt: Prompt, limit: int, **settings: object) -> dict[str, object]:
         named = {"model": self.model} if self.model else {}
-        return {**named, "messages": prompt.messages(), "temperature": 0, "max_tokens": limit, **settings}
+        return {**named, "messages": messages_of(prompt), "temperature": 0, "max_tokens": limit, **settings}
 
 
 class TelitiServe(Dialect):
     title = "teliti serve"
 
     def count(self, text: str) -> int:
-        body = {"model": self.model, "content": text, "add_special": False, "parse_special": False}
+        body = {"model": self.model, "content": _plain(text), "add_special": False, "parse_special": False}
         return len([*map(int, json.loads(self.endpoint.read("tokenize", body))["tokens"])])
 
     def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Completion:
@@ -94,8 +96,15 @@ class TelitiServe(Dialect):
 class LlamaServer(TelitiServe):
     title = "llama-server"
 
+    def check(self) -> None:
+        self.endpoint.read("props")
+
     def _body(self, prompt: Prompt, limit: int, **settings: object) -> dict[str, object]:
         return super()._body(prompt, limit, chat_template_kwargs={"enable_thinking": False}, **settings)
+
+
+def messages_of(prompt: Prompt) -> list[dict[str, str]]:
+    return [{**message, "content": _plain(message["content"])} for message in prompt.messages()]
 
 
 def rivals_of(steps: Any) -> list[tuple[str, dict[str, float]]]:
@@ -110,6 +119,11 @@ def tokens(value: Any) -> int:
     if (count := int(value)) not in range(2**24):
         raise ValueError("not a count of tokens")
     return count
+
+
+def _plain(text: str) -> str:
+    """A server would take a typed `<|im_start|>` for the start of a turn."""
+    return text.replace("<|", "< |").replace("\0", " ").encode(errors="replace").decode()
 
 
 def _completion(reply: Any) -> Completion:

@@ -3,7 +3,7 @@ import { registry } from "@web/core/registry";
 import { useService } from "@web/core/utils/hooks";
 import { standardWidgetProps } from "@web/views/widgets/standard_widget_props";
 
-/** Tests the URL as typed. An ordinary button would make the administrator save it first. */
+/** Tests the server as typed, and lists its models. An ordinary button would make the administrator save first. */
 export class ModelTest extends Component {
     static template = "teliti.ModelTest";
     static props = standardWidgetProps;
@@ -17,15 +17,33 @@ export class ModelTest extends Component {
         return this.props.record.data.teliti_model_url || "";
     }
 
+    /** The URL of the model that `teliti up` is running, while the settings name another. */
+    get builtinUrl() {
+        const url = this.props.record.data.teliti_builtin_url;
+        return url !== this.url && url;
+    }
+
     async test() {
-        Object.assign(this.state, { testing: true, outcome: null });
+        this.state.testing = true;
         try {
             await this.props.record.getChanges();
             const { url } = this;
-            this.state.outcome = { url, ...(await this.orm.call("res.config.settings", "teliti_test_model", [url])) };
+            const { teliti_model_name: model, teliti_api_key: key } = this.props.record.data;
+            const outcome = await this.orm.call("res.config.settings", "teliti_test_model", [url, model || "", key || ""]);
+            this.state.outcome = { url, ...outcome };
         } finally {
             this.state.testing = false;
         }
+    }
+
+    async pick(model) {
+        await this.props.record.update({ teliti_model_name: model });
+        await this.test();
+    }
+
+    async useBuiltin() {
+        await this.props.record.update({ teliti_model_url: this.builtinUrl, teliti_api_key: false });
+        await this.pick(false);
     }
 }
 

@@ -1,0 +1,1 @@
+"""How well a language model answers the narrow questions that Teliti asks."""
