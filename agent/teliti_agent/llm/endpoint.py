@@ -8,9 +8,10 @@ from typing import Any
 import httpx
 
 from teliti_agent.llm.interface import Overflow
-from teliti_agent.llm.transport import MAX_REPLY_BYTES, ReplyTooLarge, Response, exchange
+from teliti_agent.llm.transport import ReplyTooLarge, Response, exchange
 from teliti_verifiers.errors import CannotJudge
 
+MAX_REPLY_BYTES = 2**20
 MAX_TEXT = 200
 MAX_KEY = 1024
 MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
@@ -59,22 +60,23 @@ class Endpoint:
         # The name goes into reports, so it carries no password.
         self.name = str(self._address.copy_with(username=None, password=None, query=None))
 
-    def read(self, route: str, body: object = None) -> bytes:
-        with self.open(route, body) as response:
+    def read(self, route: str, body: object = None, most: int = MAX_REPLY_BYTES) -> bytes:
+        with self.open(route, body, most) as response:
             return response.read()
 
     @contextmanager
-    def open(self, route: str, body: object = None) -> Iterator[Response]:
+    def open(self, route: str, body: object = None, most: int = MAX_REPLY_BYTES) -> Iterator[Response]:
         url, seconds = self._address.copy_with(path=f"{_root(self._address)}/{route}"), self._seconds()
+        headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         try:
-            with exchange(url, body, seconds, {"Authorization": f"Bearer {self._key}"} if self._key else {}) as reply:
+            with exchange(url, body, seconds, headers, most) as reply:
                 if not httpx.codes.is_success(reply.status):
                     raise self._refusal(reply.status, reply.read())
                 yield reply
         except TimeoutError as error:
             raise self.failure(f"did not answer within {seconds:.3g} s") from error
         except ReplyTooLarge as error:
-            raise self.failure(f"sent a reply of more than {MAX_REPLY_BYTES // 2**20} MiB") from error
+            raise self.failure(f"sent a reply of more than {most // 2**20} MiB") from error
         except (httpx.HTTPError, OSError, ValueError) as error:
             # Without its cause, which may quote a server that echoes the request.
             raise self.failure(f"did not answer: {self.quote(error)}") from None

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 import httpx
 
-MAX_REPLY_BYTES = 2**20
-
 
 class ReplyTooLarge(Exception):
     pass
@@ -34,10 +32,10 @@ class Response(NamedTuple):
 
 
 @contextmanager
-def exchange(url: httpx.URL, body: object, timeout: float, headers: Mapping[str, str]) -> Iterator[Response]:
+def exchange(url: httpx.URL, body: object, timeout: float, headers: Mapping[str, str], most: int) -> Iterator[Response]:
     """POST `body` as JSON, or GET if it is None. Leaving hangs up, which tells a server to stop writing.
 
-    Entering and reading raise `TimeoutError`, `ReplyTooLarge` or `httpx.HTTPError`.
+    Entering and reading raise `TimeoutError`, `ReplyTooLarge` past `most` bytes, or `httpx.HTTPError`.
     """
     deadline, left = time.monotonic() + timeout, threading.Event()
     arrived: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -53,7 +51,10 @@ def exchange(url: httpx.URL, body: object, timeout: float, headers: Mapping[str,
 
     def work() -> None:
         try:
+            size = 0
             for part in _send(url, body, timeout, headers, {"trace": trace}):
+                if isinstance(part, bytes) and (size := size + len(part)) > most:
+                    raise ReplyTooLarge
                 arrived.put(part)
             arrived.put(None)
         except Exception as error:
@@ -96,10 +97,7 @@ def _send(
         client.auth, url = (url.username, url.password), url.copy_with(username=None, password=None)
     # Uncompressed, so that the cap holds for what is kept in memory.
     headers = {**headers, "Accept-Encoding": "identity"}
-    method, size = "GET" if body is None else "POST", 0
+    method = "GET" if body is None else "POST"
     with client, client.stream(method, url, json=body, headers=headers, extensions=extensions) as response:
         yield response.status_code
-        for chunk in response.iter_raw():
-            if (size := size + len(chunk)) > MAX_REPLY_BYTES:
-                raise ReplyTooLarge
-            yield chunk
+        yield from response.iter_raw()

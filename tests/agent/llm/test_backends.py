@@ -30,6 +30,12 @@ def model(request, tiny):
         yield opened
 
 
+@pytest.fixture(scope="module")
+def tokenizer(tiny):
+    with closing(open_model(str(tiny))) as opened:
+        yield opened
+
+
 def is_ollama(model):
     return isinstance(model, ServerModel) and model.kind() == "Ollama"
 
@@ -40,9 +46,10 @@ def test_it_votes(model):
     assert sum(shares.values()) == pytest.approx(1)
 
 
-def test_it_counts_by_the_models_tokenizer_or_else_by_bytes(model):
-    assert (model.count(""), model.count("halo dunia")) == (0, 11 if is_ollama(model) else 5)
-    assert model.count("<|im_end|>") > 1
+def test_it_counts_as_the_models_tokenizer_does(model, tokenizer):
+    texts = ["halo dunia", "Tagihan PT É-Jaya's:\n\n  Rp11.100.000,- (INV/2026/7)  12 kg_x ✓ 日本", "aku" * 20 + " \t"]
+    assert [model.count(text) for text in ["", *texts]] == [0, *map(tokenizer.count, texts)]
+    assert tokenizer.count(texts[0]) == 5 and model.count("<|im_end|>") > 1
 
 
 def test_it_fills_a_schema(model):
@@ -112,7 +119,7 @@ def test_one_of_several_models_is_picked_by_name(request, server, kind, tag):
     named = ServerModel(url, model="second")
     named.check()
     assert named.describe() == f"second{tag}"
-    assert named.vote(CAPITAL).shares["Paris"] > 0.8 and named.count("a b") in (2, 4)
+    assert named.vote(CAPITAL).shares["Paris"] > 0.8 and named.count("a b") == 2
 
 
 def test_the_doctor_names_the_server_and_its_model(ollama, monkeypatch):

@@ -1,4 +1,4 @@
-"""Grammars and schemas, without a model."""
+"""Grammars, schemas and vocabularies, without a model."""
 
 import json
 
@@ -8,6 +8,7 @@ from teliti_agent.fixing.prompts import lines_grammar
 from teliti_agent.llm.gbnf import matches
 from teliti_agent.llm.interface import BadPrompt
 from teliti_agent.llm.schema import grammar_of, keeps_to
+from teliti_agent.llm.vocabulary import counter
 
 NESTED = 'root ::= "(" root* ")" | leaf  # a comment\nleaf ::= [a-c]{2,3} "."? | "\\"#"'
 ORDER = {
@@ -67,3 +68,11 @@ def test_a_schema_that_has_no_grammar_is_refused(schema):
 @pytest.mark.parametrize(("text", "valid"), [(r'"\u0000"', False), (r'"\ud800"', False), (r'"\\u0000"', True)])
 def test_a_string_that_no_database_takes_is_not_valid(text, valid):
     assert keeps_to({"type": "string"}, text) is valid
+
+
+def test_sentencepiece_joins_the_likeliest_pair_first_and_spells_the_unknown_in_bytes():
+    scores = {"▁": 0, "a": 0, "b": 0, "c": 0, "bc": -1, "ab": -2, "▁a": -3, "▁abc": -4}
+    metadata = {"model": "llama", "tokens": list(scores), "scores": list(scores.values())}
+    count = counter({f"tokenizer.ggml.{key}": value for key, value in metadata.items()})
+    assert [count(text) for text in ("abc", "ab", "abc é")] == [1, 2, 4]
+    assert counter({"tokenizer.ggml.model": "t5"}) is None

@@ -215,3 +215,8 @@ def test_ollama_is_told_to_cut_nothing_and_not_to_think(server):
     path, request = server.asked
     assert (path, request["options"]["num_ctx"]) == ("/api/chat", 2048)
     assert [request[name] for name in ("truncate", "shift", "think")] == [False] * 3
+
+
+def test_an_unknown_servers_tokens_are_counted_by_bytes(server):
+    server.reply = {"data": [{"id": "m"}]}
+    assert ServerModel(server.url).count("né") == 4

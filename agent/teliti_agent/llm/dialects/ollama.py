@@ -3,16 +3,25 @@
 import json
 from collections.abc import Generator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-from teliti_agent.llm.dialects.openai import RIVALS, Completion, Dialect, messages_of, rivals_of, tokens
+from teliti_agent.llm.dialects.openai import RIVALS, Completion, Dialect, messages_of, plain, rivals_of, tokens
 from teliti_agent.llm.interface import CONTEXT_TOKENS, REPLY_TOKENS, Prompt, Schema, Vote, weigh
+from teliti_agent.llm.vocabulary import Count, counter
 
 FENCE = "```"
+MAX_VOCABULARY_BYTES = 2**25
+
+# The last model's, by its digest: a vocabulary is megabytes, and the addon makes a client for each run.
+_counters: dict[str, Count | None] = {}
 
 
 class Ollama(Dialect):
     title = "Ollama"
+
+    def count(self, text: str) -> int:
+        return self._counter(plain(text)) if self._counter else super().count(text)
 
     def vote(self, prompt: Prompt) -> Vote | None:
         """It takes no grammar, so the options become JSON strings, and the examples are answered in the same way."""
@@ -44,6 +53,17 @@ class Ollama(Dialect):
                 if event["done"]:
                     return _completion(event)
         return None
+
+    @cached_property
+    def _counter(self) -> Count | None:
+        listed = json.loads(self.endpoint.read("api/tags"))["models"]
+        digest = {each["name"]: each["digest"] for each in listed}[self.model]
+        if digest in (known := dict(_counters)):
+            return known[digest]
+        shown = self.endpoint.read("api/show", {"model": self.model, "verbose": True}, MAX_VOCABULARY_BYTES)
+        count = counter(json.loads(shown).get("model_info") or {})
+        _counters.clear()
+        return _counters.setdefault(digest, count)
 
     def _chat(self, prompt: Prompt, limit: int, **settings: object) -> Any:
         return json.loads(self.endpoint.read("api/chat", self._body(prompt, limit, stream=False, **settings)))

@@ -32,7 +32,7 @@ class Dialect:
 
     def count(self, text: str) -> int:
         """An upper bound: a token holds at least one byte, and a tokenizer may put a space first."""
-        return len(_plain(text).encode()) + 1
+        return len(plain(text).encode()) + 1
 
     def vote(self, prompt: Prompt) -> Vote | None:
         """None if the reply is none of the options."""
@@ -85,7 +85,7 @@ class TelitiServe(Dialect):
     title = "teliti serve"
 
     def count(self, text: str) -> int:
-        body = {"model": self.model, "content": _plain(text), "add_special": False, "parse_special": False}
+        body = {"model": self.model, "content": plain(text), "add_special": False, "parse_special": False}
         return len([*map(int, json.loads(self.endpoint.read("tokenize", body))["tokens"])])
 
     def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Completion:
@@ -104,7 +104,7 @@ class LlamaServer(TelitiServe):
 
 
 def messages_of(prompt: Prompt) -> list[dict[str, str]]:
-    return [{**message, "content": _plain(message["content"])} for message in prompt.messages()]
+    return [{**message, "content": plain(message["content"])} for message in prompt.messages()]
 
 
 def rivals_of(steps: Any) -> list[tuple[str, dict[str, float]]]:
@@ -121,7 +121,7 @@ def tokens(value: Any) -> int:
     return count
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """A server would take a typed `<|im_start|>` for the start of a turn."""
     return text.replace("<|", "< |").replace("\0", " ").encode(errors="replace").decode()
 
