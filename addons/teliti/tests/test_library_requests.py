@@ -5,7 +5,7 @@ from unittest.mock import Mock
 from odoo.tools import SQL
 
 from teliti_agent.accounting import doubts, prompts
-from teliti_agent.memory.tagger import Tagger
+from teliti_agent.memory.tagger import Tagger, Tagging
 
 from ..running import jobs
 from .library_case import POLICY, LibraryCase
@@ -36,6 +36,14 @@ class TestRequests(LibraryCase):
         self.assertIn("Kas, halaman 2:\n“Jabatan | Tarif hotel\nManajer | Rp900.000", first.answer)
         self.assertEqual(self.follow("kalau untuk staf?", first).result["quotes"][0]["match"], "Staf | Rp600.000")
         self.assertEqual(self.follow(DIGEST, first).result["document_id"], document.id)
+
+    def test_a_question_that_memory_is_unsure_of_is_searched_for_once_there_are_documents(self):
+        odds = Tagging.intent
+        unsure = {"policy": 0.5, "query": 0.3, "off": 0.2}
+        self.patch(Tagging, "intent", lambda tagging: unsure | dict.fromkeys(odds(tagging).keys() - unsure.keys(), 0))
+        self.assertEqual(self.ask("hotel staf?").state, "needs_input")
+        self.upload()
+        self.assertIn("Staf | Rp600.000", self.ask("hotel staf?").answer)
 
     def test_this_document_is_the_open_one_or_the_new_one_and_else_a_private_question(self):
         old = self.upload(POLICY, "Gaji Direksi.txt")

@@ -48,7 +48,7 @@
                     <field name="passage_ids" invisible="state not in ('indexing', 'ready')">
                         <list no_open="1">
                             <field name="page" width="50px"/>
-                            <field name="heading" widget="text"/>
+                            <field name="heading" width="260px" class="text-wrap"/>
                             <field name="text"/>
                         </list>
                     </field>

@@ -1,10 +1,9 @@
 """What Teliti accepts as a document, and how far it reads one."""
 
+import codecs
 import unicodedata
 from pathlib import PurePath
 from typing import Literal
-
-import charset_normalizer
 
 LARGEST_FILE = 20 * 2**20
 MOST_PAGES, MOST_PASSAGES = 1000, 10_000
@@ -16,7 +15,6 @@ Reason = Literal["empty", "unsupported", "too_large", "too_long", "encrypted", "
 
 _SUFFIXES: dict[str, Format] = {".pdf": "pdf", ".docx": "docx", ".txt": "text", ".md": "text", "": "text"}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 
 
 class Unreadable(Exception):
@@ -45,10 +43,14 @@ def format_of(name: str, raw: bytes) -> Format:
 
 
 def read_text(raw: bytes) -> str:
-    match = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match).rstrip("\0"):
+    """In the three encodings that Notepad saves. A detector took UTF-8 with few accents for the third."""
+    try:
+        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    if sum(text.count(chr(control)) for control in range(9)) > len(text) / 100 + 1:
         raise Unreadable("unsupported")
-    return str(match)
+    return text
 
 
 def tidied(text: str) -> str:
@@ -69,5 +71,9 @@ def _plain(letter: str) -> str:
     if category in ("Cc", "Cf", "Cs", "Co"):
         return "•" if category == "Co" else ""
     # Only these: NFKC would also make 102 of 10².
-    widened = unicodedata.decomposition(letter).startswith(("<wide>", "<compat>", "<noBreak>"))
+    widened = (
+        unicodedata.decomposition(letter).startswith(("<wide>", "<noBreak>"))
+        or category == "Zs"
+        or "ﬀ" <= letter <= "ﬆ"
+    )
     return unicodedata.normalize("NFKC", letter) if widened else letter

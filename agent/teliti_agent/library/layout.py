@@ -12,7 +12,7 @@ CELLS = " | "
 MARKER = re.compile(r"(?:[-*•●▪◦–]|\(?(?:\d{1,2}|[a-zA-Z]|[IVX]+)[.)]|(\d{1,2}(?:\.\d{1,2})+)\.?)(?:\s+|$)")
 # Lines that are wider than this were not wrapped. One that the next word would take past FULL of the width was.
 WIDEST, FULL = 140, 0.85
-LONGEST_HEADING = 100
+LONGEST_HEADING, LONGEST_PARAGRAPH = 100, 20_000
 _RULE = re.compile(r"[-=_*+|: ─-╿]{3,}")
 _BARE_NUMBER = re.compile(r"(\d{1,2}) ")
 _HASHES = re.compile(r"(#{1,6}) +")
@@ -45,11 +45,14 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
     filled = [[at for at, line in enumerate(page) if line.strip()] for page in pages]
     edges = [{at: _unnumbered(page[at]) for at in (*a[:2], *a[-2:])} for page, a in zip(pages, filled, strict=True)]
     counts, seen = Counter(words for edge in edges for words in set(edge.values())), {""}
-    for page, edge in zip(pages, edges, strict=True):
-        for at, words in edge.items():
-            if counts[words] >= max(2, len(pages) * 0.6) and words in seen and not page[at].endswith("."):
+    running = {words for words, count in counts.items() if count >= max(2, len(pages) * 0.6)}
+    for page, edge, lines in zip(pages, edges, filled, strict=True):
+        for inwards in lines[:2], lines[:-3:-1]:
+            for at in inwards:
+                if edge[at] not in running or edge[at] not in seen or page[at].endswith("."):
+                    break
                 page[at] = ""
-            seen.add(words)
+        seen.update(edge.values())
     return pages
 
 
@@ -89,7 +92,7 @@ def _cells(line: str) -> list[str]:
 def _unwrapped(lines: Sequence[Block], width: int) -> list[Block]:
     blocks: list[Block] = []
     for above, line in zip([None, *lines], lines, strict=False):
-        if above and _goes_on(blocks[-1], above, line, width):
+        if above and len(blocks[-1].text) < LONGEST_PARAGRAPH and _goes_on(blocks[-1], above, line, width):
             ending = blocks[-1].text[-2:]
             blocks[-1].text += ("" if ending[0].isalnum() and ending[1:] == "-" else " ") + line.text
         else:

@@ -11,7 +11,7 @@ from teliti_agent.library.vocabulary import listed
 
 LONGEST, SHORT = 800, 450
 MOST_HEADINGS, MOST_LINES = 4, 16
-_STOP = re.compile(r"(\w*)[.!?][\"”')]* +(?=[A-Z“\"(])")
+_STOP = re.compile(r"(?<!\w)(\w*)[.!?][\"”')]* +(?=[A-Z“\"(])")
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def _slice(library: Any, raw: bytes, first: int) -> dict[str, Any]:
         raise Unreadable("encrypted")
     count, pages = len(reader.pages), list[str]()
     while first + len(pages) < count <= MOST_PAGES and (not pages or time.monotonic() < until):
-        pages.append(page_text(reader.pages[first + len(pages)]).replace(PAGE_BREAK, "\n"))
+        pages.append(page_text(reader.pages[first + len(pages)], library.generic).replace(PAGE_BREAK, "\n"))
     if count > MOST_PAGES or sum(map(len, pages)) > LONGEST_TEXT:
         raise Unreadable("too_long")
     return {"pages": pages, "count": count}

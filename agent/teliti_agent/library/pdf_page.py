@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from teliti_agent.library.pdf_runs import CELL, Run, gap, runs_of
+from teliti_agent.library.pdf_runs import Run, runs_of
 
+CELL = "\t"
+# The gaps, in ems, that part words and cells.
+SPACE, COLUMN = 0.15, 1.0
 # A step this much longer than the shortest between two lines parts paragraphs.
 PARAGRAPH = 1.25
 # More lines than this, side by side, are columns of text and no cells.
@@ -23,15 +26,15 @@ class _Line:
     text: str
 
 
-def page_text(page: Any) -> str:
-    lines = _lines(runs_of(page))
+def page_text(page: Any, generic: Any) -> str:
+    lines = _lines(runs_of(page, generic))
     steps = [(above.last.y - below.top) / below.last.size for above, below in pairwise(lines)]
     usual = min((step for step in steps if step > 0.9), default=0)
     ends = ["\n" * (1 if 0 < step < usual * PARAGRAPH else 2) for step in steps]
     # A wide gap in one line alone is no table.
     rows = [CELL in line.text for line in lines]
     texts = (
-        line.text.replace(CELL, "\t" if sum(rows[max(at - 1, 0) : at + 2]) > 1 else " ")
+        line.text.replace(CELL, CELL if sum(rows[max(at - 1, 0) : at + 2]) > 1 else " ")
         for at, line in enumerate(lines)
     )
     return "".join(re.sub(" +", " ", text) + end for text, end in zip(texts, [*ends, ""], strict=False))
@@ -42,12 +45,11 @@ def _lines(runs: Sequence[Run]) -> list[_Line]:
     for run in runs:
         line, near = lines[-1] if lines else None, run.size * 0.6
         beside = [each for each in lines[-TALLEST_CELL - 1 :] if each.top < run.y + near]
-        if line and not run.text.strip(f" {CELL}"):
-            line.text += " "
+        if line and not run.text.strip():
+            line.text += run.text and " "
         elif line and abs(run.y - line.last.y) < near:
-            # A run that goes on in another font, with no move, starts where the last did.
-            run.end += (line.last.end - run.x) * (run.x == line.last.x)
-            between = gap((run.x - line.last.end) / run.size)
+            gap = (run.x - line.last.end) / run.size
+            between = CELL if gap > COLUMN else " " if gap > SPACE else ""
             line.text, line.last = line.text + between + run.text, run
             line.cell = run.x if between == CELL else line.cell
         elif line and 0 < len(beside) <= TALLEST_CELL and beside[-1] is line and run.x > line.last.end:

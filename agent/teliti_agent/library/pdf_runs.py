@@ -1,126 +1,130 @@
 """The runs of letters on a PDF page, each with the place where it starts and ends.
 
-PyPDF2 guesses where spaces go, and so writes "Rp5.0 00". Here the reader only decodes letters: each move is noted, and
-then turned into a long step down, at which the reader reports the letters so far.
+PyPDF2 and pypdf guess where spaces go, each version in its own way, and one writes "Rp5.0 00". So the page's drawing is
+followed here, and the library only turns the strings into letters.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-# In ems. A font that names no widths is taken to have letters of the usual one.
-USUAL_WIDTH, SPACE, COLUMN = 0.5, 0.15, 1.0
-# Between cells. A tab would not do, as some fonts decode their space as one.
-CELL = "\x1f"
-_STEP = 10_000.0
-_UNMOVED: Sequence[float] = (1, 0, 0, 1, 0, 0)
+from teliti_agent.library.pdf_fonts import Widths, entry
+
+Matrix = Sequence[float]
+
+DEEPEST_FORM = 8
+_END = "\x1e\uffff"
+_UNMOVED: Matrix = (1, 0, 0, 1, 0, 0)
+_SETTINGS = {b"TL": "leading", b"Tc": "spacing", b"Tw": "word_spacing", b"Tz": "stretch"}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Run:
+    """Places are measured along its line and across it, so a page may be drawn sideways."""
+
     x: float
     y: float
+    end: float
     size: float
-    scale: float
-    """From the font's units along the line."""
     text: str = ""
-    end: float = 0
 
 
-def runs_of(page: Any) -> list[Run]:
-    pen = _Pen()
-    page.extract_text(visitor_operand_before=pen.before, visitor_operand_after=pen.after, visitor_text=pen.report)
-    return pen.runs
+@dataclass(frozen=True)
+class _State:
+    matrix: Matrix = _UNMOVED
+    font: Any = None
+    size: float = 1
+    leading: float = 0
+    spacing: float = 0
+    word_spacing: float = 0
+    stretch: float = 100
 
 
-class _Pen:
-    def __init__(self) -> None:
-        self.runs: list[Run] = []
-        self._line, self._moves = _UNMOVED, 0
-        self._settings = {b"TL": 0.0, b"Tc": 0.0, b"Tz": 100.0}
-        self._run: Run | None = None
-        self._drawn: list[Any] = []
-        self._widths: dict[int, tuple[Any, int, dict[int, float]]] = {}
+def runs_of(page: Any, generic: Any) -> list[Run]:
+    """`generic` is the library's module of that name."""
+    if "/Contents" not in page or "/Resources" not in page:
+        return []
+    return _Drawing(page, generic, page["/Resources"], _State()).runs(page["/Contents"])
 
-    def before(self, operator: bytes, operands: list[Any], cm: Sequence[float], tm: object) -> None:
-        if operator in self._settings:
-            self._settings[operator] = float(operands[0])
-            operands[0] = _STEP if operator == b"TL" else operands[0]
-        elif operator == b"BT":
-            self._line = _UNMOVED
-        elif operator == b"Tm":
-            self._line, self._moves = list(map(float, operands[:6])), self._moves + 1
-            operands[:] = 1, 0, 0, 1, 0, -_STEP * self._moves**2
+
+class _Drawing:
+    def __init__(self, page: Any, generic: Any, resources: Any, state: _State, depth: int = 0) -> None:
+        self._page, self._generic, self._resources, self._depth = page, generic, resources, depth
+        self._state, self._saved = state, list[_State]()
+        self._line = self._pen = _UNMOVED
+        self._widths = {name: Widths(font.get_object()) for name, font in entry(resources, "/Font", {}).items()}
+        self._runs: list[Run] = []
+        self._strings: list[tuple[list[Any], bytes]] = []
+
+    def runs(self, content: Any) -> list[Run]:
+        stream = self._generic.ContentStream(content, self._page.pdf, "bytes")
+        for operands, operator in stream.operations:
+            self._follow(operator, operands)
+        if not any(operator == b"Tf" for _, operator in self._strings):
+            return self._runs
+        stream.operations, stream[self._generic.NameObject("/Resources")] = self._strings, self._resources
+        # With a visitor, pypdf does not first write the operations out again.
+        texts = self._page.extract_xform_text(stream, visitor_text=lambda *seen: None).split(_END)[:-1]
+        pairs = zip(self._runs, texts, strict=True)
+        return [replace(run, text=run.text + text.replace("\t", " ")) for run, text in pairs]
+
+    def _follow(self, operator: bytes, operands: Any) -> None:
+        state = self._state
+        if operator == b"q":
+            self._saved.append(state)
+        elif operator == b"Q" and self._saved:
+            self._state = self._saved.pop()
+        elif operator == b"cm":
+            self._state = replace(state, matrix=_times(operands, state.matrix))
+        elif operator == b"Tf":
+            self._state = replace(state, font=operands[0], size=float(operands[1]))
+        elif operator in _SETTINGS:
+            self._state = replace(state, **{_SETTINGS[operator]: float(operands[0])})
+        elif operator in (b"BT", b"Tm"):
+            self._line = self._pen = _times(operands if operator == b"Tm" else _UNMOVED, _UNMOVED)
         elif operator in (b"Td", b"TD"):
-            self._move(*map(float, operands[:2]))
-            self._settings |= {b"TL": -float(operands[1])} if operator == b"TD" else {}
-            operands[:] = 0, -_STEP * self._moves
+            self._line = self._pen = _times((1, 0, 0, 1, *operands), self._line)
+            self._state = replace(state, leading=-float(operands[1])) if operator == b"TD" else state
         elif operator in (b"T*", b"'", b'"'):
-            self._move(0, -self._settings[b"TL"])
-        elif operator == b"Tj":
-            self._draw(operands, cm)
-        elif operator == b"TJ":
-            self._draw(operands[0], cm)
-            operands[0] = [
-                piece if isinstance(piece, bytes | str) else gap(-float(piece) / 1000) for piece in operands[0]
-            ]
+            self._line = self._pen = _times((1, 0, 0, 1, 0, -state.leading), self._line)
+        elif operator == b"Do":
+            self._draw_form(entry(entry(self._resources, "/XObject", {}), operands[0], {}))
+        if operator in (b"Tj", b"TJ", b"'", b'"') and state.font:
+            for piece in operands[0] if operator == b"TJ" else operands[-1:]:
+                self._draw(piece)
 
-    def after(self, operator: bytes, operands: list[Any], cm: Sequence[float], tm: object) -> None:
-        if operator in (b"'", b'"'):
-            self._draw(operands[-1:], cm)
-
-    def report(self, text: str, cm: object, tm: object, font: Any, size: float) -> None:
-        if (run := self._run) and text:
-            run.end = run.x + run.scale * self._width(font or {}, size)
-            run.text, run.size = text.strip("\n").replace("\t", " "), abs(run.size * size) or 1
-            self.runs.append(run)
-            self._run, self._drawn = None, []
-
-    def _move(self, x: float, y: float) -> None:
-        self._line, self._moves = _times((1, 0, 0, 1, x, y), self._line), self._moves + 1
-
-    def _draw(self, pieces: Sequence[Any], cm: Sequence[float]) -> None:
-        """Places are measured along the line and across it, so a page may be drawn sideways."""
-        self._drawn += pieces
-        if not self._run:
-            right, up, *upright, x, y = _times(self._line, cm)
+    def _draw(self, piece: Any) -> None:
+        """A string, or a number that moves the pen back."""
+        state = self._state
+        if isinstance(piece, bytes | str):
+            ems, letters, spaces = self._widths.get(state.font, Widths({})).measure(piece)
+            advance = (ems * state.size + letters * state.spacing + spaces * state.word_spacing) * state.stretch / 100
+            right, up, *upright, x, y = _times(self._pen, state.matrix)
             scale = math.hypot(right, up) or 1
-            self._run = Run((x * right + y * up) / scale, (y * right - x * up) / scale, math.hypot(*upright), scale)
-
-    def _width(self, font: Any, size: float) -> float:
-        if id(font) not in self._widths:
-            wide = "/DescendantFonts" in font
-            own = font["/DescendantFonts"][0].get_object() if wide else font
-            self._widths[id(font)] = font, 1 + wide, {code: float(width) / 1000 for code, width in _widths(own)}
-        _, step, widths = self._widths[id(font)]
-        total = 0.0
-        for piece in self._drawn:
-            if isinstance(piece, bytes | str):
-                raw = piece if isinstance(piece, bytes) else piece.encode("latin-1", "replace")
-                codes = (int.from_bytes(raw[at : at + step]) for at in range(0, len(raw), step))
-                total += sum(widths.get(code, USUAL_WIDTH) * size + self._settings[b"Tc"] for code in codes)
-            else:
-                total -= float(piece) / 1000 * size
-        return total * self._settings[b"Tz"] / 100
-
-
-def gap(ems: float) -> str:
-    return CELL if ems > COLUMN else " " if ems > SPACE else ""
-
-
-def _times(first: Sequence[float], then: Sequence[float]) -> Sequence[float]:
-    """Of two matrices, in PDF's six numbers. NumPy's threads would not fit the reader's memory limit."""
-    rows = (*first[0:2], 0), (*first[2:4], 0), (*first[4:6], 1)
-    return [x * then[at] + y * then[at + 2] + shift * then[at + 4] for x, y, shift in rows for at in (0, 1)]
-
-
-def _widths(font: Any) -> Iterator[tuple[int, Any]]:
-    if "/Widths" in font and "/FirstChar" in font:
-        yield from enumerate((width.get_object() for width in font["/Widths"]), font["/FirstChar"])
-    entries = (entry.get_object() for entry in (font["/W"] if "/W" in font else ()))  # noqa: SIM401 (it resolves)
-    for first, second in zip(entries, entries, strict=False):
-        if isinstance(second, list):
-            yield from enumerate(second, first)
+            along, across = (x * right + y * up) / scale, (y * right - x * up) / scale
+            self._add(Run(along, across, along + advance * scale, abs(state.size) * math.hypot(*upright) or 1), piece)
         else:
-            yield from dict.fromkeys(range(first, min(second, 2**16) + 1), next(entries, 0)).items()
+            advance = -float(piece) / 1000 * state.size * state.stretch / 100
+        self._pen = _times((1, 0, 0, 1, advance, 0), self._pen)
+
+    def _draw_form(self, form: Any) -> None:
+        if entry(form, "/Subtype", "") == "/Form" and self._depth < DEEPEST_FORM:
+            state = replace(self._state, matrix=_times(entry(form, "/Matrix", _UNMOVED), self._state.matrix))
+            resources = entry(form, "/Resources", self._resources)
+            for run in _Drawing(self._page, self._generic, resources, state, self._depth + 1).runs(form):
+                self._add(run)
+
+    def _add(self, run: Run, *string: Any) -> None:
+        self._runs.append(run)
+        self._strings += [([self._state.font, 1], b"Tf")] * len(string)
+        self._strings += [([piece], b"Tj") for piece in (*string, _END)]
+
+
+def _times(first: Sequence[Any], then: Matrix) -> Matrix:
+    a, b, c, d, x, y = map(float, first[:6])
+    return [
+        u * then[at] + v * then[at + 2] + w * then[at + 4]
+        for u, v, w in ((a, b, 0), (c, d, 0), (x, y, 1))
+        for at in (0, 1)
+    ]

@@ -9,11 +9,13 @@ from teliti_agent.accounting.books import Message, Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.library.question import subjects
 from teliti_agent.library.vocabulary import listed, roots, synonyms, words_of
+from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
 from teliti_agent.tools import Call, Plan, in_order
 
 SEARCH, DIGEST = "search_library", "digest_document"
 MOST_OPTIONS, ALIKE = 8, 85
+LEAST_ODDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,12 @@ class Title:
     """It is what the user last uploaded, a short while ago."""
     is_unseen: bool = False
     """It is new, and nothing was asked in this conversation since."""
+
+
+def leans_to_search(odds: Odds) -> bool:
+    """A search books nothing, so it is not worth a question. Memory takes many a policy's subject for small talk."""
+    others = max(share for intent, share in odds.items() if intent not in ("policy", "off"))
+    return odds["policy"] >= LEAST_ODDS and odds["policy"] + odds["off"] > others
 
 
 def plan_search(opened: int | None, request: Request) -> Plan:

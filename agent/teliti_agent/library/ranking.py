@@ -18,6 +18,8 @@ MOST = 3
 MEANING, FOUND, SURE = 0.6, 0.34, 0.48
 # A passage that scores less than this share of the best one is not shown beside it.
 BESIDE = 0.65
+# A sentence is picked out when it is ahead of the next by more than one common word.
+AHEAD = 0.5
 SYNONYM, COMMON, ABSENT = 0.9, 0.4, 2
 
 
@@ -73,12 +75,12 @@ def _weight(term: Term, found: int) -> float:
 
 
 def matching_statement(query: Query, text: str) -> str:
-    """The sentence or row of a passage that has most of the question's words, if one has more than the others."""
+    """The sentence or row of a passage that has plainly more of the question's words than the others, if any."""
 
     def count(statement: Statement) -> float:
-        had = {root for word in words_of(statement.text) for root in roots(word)}
+        had = {root for word in words_of(f"{statement.lead} {statement.text}") for root in roots(word)}
         met = (term for term in query.terms if any(all(roots(w) & had for w in each) for each in term.phrases))
         return sum(_weight(term, 1) for term in met if not term.is_earlier)
 
     ranked = sorted(((count(statement), statement.text) for statement in statements_of(text)), reverse=True)
-    return ranked[0][1] if len(ranked) > 1 and ranked[0][0] > ranked[1][0] else ""
+    return ranked[0][1] if len(ranked) > 1 and ranked[0][0] - ranked[1][0] > AHEAD else ""

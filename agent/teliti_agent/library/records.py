@@ -50,11 +50,16 @@ class Digest(File):
 
 
 def describe_digest(name: str, points: int, left_out: int, blank_pages: str, language: Language) -> str:
-    lines = [(f"Points found in “{name}”, word for word: {points}.", f"Poin dari “{name}”, apa adanya: {points}.")]
+    lines = [
+        (
+            f"Points found in “{name}”: {points}. Each is quoted, with its page.",
+            f"Ada {points} poin di “{name}”, masing-masing dikutip dengan halamannya.",
+        )
+    ]
     if left_out:
         english = f"Sentences in which I saw no rule, amount or deadline: {left_out}. They are on the sheet Other Text."
         indonesian = (
-            f"Kalimat tanpa aturan, nominal atau tenggat yang saya kenali: {left_out}. Ada di lembar Teks Lain."
+            f"{left_out} kalimat lain tampaknya tanpa aturan, nominal atau tenggat, dan ada di lembar Teks Lain."
         )
         lines.append((english, indonesian))
     if blank_pages:

@@ -7,7 +7,7 @@ import pytest
 from teliti_agent.accounting.books import Message, Request
 from teliti_agent.judge import Judge
 from teliti_agent.library.passages import Passage
-from teliti_agent.library.plans import Title, plan_digest, plan_search
+from teliti_agent.library.plans import Title, leans_to_search, plan_digest, plan_search
 from teliti_agent.library.points import points_of
 from teliti_agent.questions import NeedsAnswer, nobody
 from teliti_agent.rules import Refusal
@@ -65,6 +65,13 @@ def test_it_asks_where_nothing_is_in_view_or_the_name_is_unknown(text, view):
 def test_without_documents_it_says_where_to_upload():
     with pytest.raises(Refusal, match="Upload"):
         plan_digest([], MARKS, Request("ringkas", TODAY))
+
+
+@pytest.mark.parametrize(
+    ("policy", "off", "query", "searched"), [(0.3, 0.4, 0.3, True), (0.02, 0.98, 0, False), (0.3, 0.1, 0.6, False)]
+)
+def test_a_doubt_between_policy_and_nothing_is_settled_by_searching(policy, off, query, searched):
+    assert leans_to_search({"policy": policy, "off": off, "query": query}) == searched
 
 
 def test_a_follow_up_is_searched_with_the_question_that_it_amends():

@@ -52,6 +52,11 @@ def test_a_text_reads_the_same_however_it_was_saved(encoding, line_end):
     assert passages_of(tidied(read_text(POLICY.replace("\n", line_end).encode(encoding)))) == PASSAGES
 
 
+def test_a_few_accents_in_utf_8_are_not_taken_for_windows_letters():
+    text = "Report it to the police. " * 40 + "Ask Fië Mânô-Soçnönö."
+    assert read_text(text.encode()) == text
+
+
 def test_ligatures_are_spelt_out_and_powers_kept():
     assert tidied("ofﬁce of 10² m\u200b") == "office of 10² m"
 

@@ -48,6 +48,12 @@ def test_the_sentence_with_the_questions_words_is_picked():
     assert matching_statement(query, TEXTS[0][0]) == "Satu pengeluaran kas kecil paling banyak Rp1.500.000."
 
 
+def test_a_row_is_picked_by_its_columns_names_too():
+    text = "Jabatan | Hotel\nManajer | Rp900.000\nStaf | Rp600.000\nDi rumah kerabat, 30% dari plafon hotel."
+    assert matching_statement(Query.of("plafon hotel manajer", load_encoder()), text) == "Manajer | Rp900.000"
+    assert matching_statement(Query.of("plafon hotel", load_encoder()), text) == ""
+
+
 @pytest.mark.parametrize("words", ["diajukan pengajuan", "menyetujui persetujuan", "approved approvals", "days day"])
 def test_forms_of_a_word_share_a_root(words):
     assert frozenset.intersection(*map(roots, words.split()))

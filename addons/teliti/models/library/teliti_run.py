@@ -7,7 +7,8 @@ from odoo import models
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import Planner
-from teliti_agent.library.plans import Title, plan_digest, plan_search
+from teliti_agent.library.plans import Title, leans_to_search, plan_digest, plan_search
+from teliti_agent.skills.routing import Steered
 from teliti_agent.tools import Plan
 
 JUST_NOW, TOGETHER = timedelta(hours=1), timedelta(seconds=5)
@@ -15,6 +16,13 @@ JUST_NOW, TOGETHER = timedelta(hours=1), timedelta(seconds=5)
 
 class TelitiRun(models.Model):
     _inherit = "teliti.run"
+
+    def _plan(self, marks: Marks, request: Request) -> Plan:
+        ready = [("company_id", "=", self.company_id.id), ("state", "=", "ready")]
+        if leans_to_search(marks.tagging.intent()) and self.env["teliti.document"].search_count(ready, limit=1):
+            marks.tagging = Steered(marks.tagging, ["policy"])
+        plan: Plan = super()._plan(marks, request)
+        return plan
 
     def _planners(self) -> dict[str, Planner]:
         return super()._planners() | {"policy": self._plan_search, "digest": self._plan_digest}
