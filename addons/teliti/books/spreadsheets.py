@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
@@ -11,6 +12,7 @@ from odoo.exceptions import UserError
 from odoo.tools import split_every
 
 from teliti_agent.accounting.reports import PpnRecap
+from teliti_agent.querying.query import Answer
 
 MOST_ROWS = 100_000
 Cell = str | float | Decimal | datetime.date | None
@@ -72,6 +74,21 @@ def of_recap(env: api.Environment, recap: PpnRecap) -> tuple[str, bytes]:
         (env._("PPN Recap"), [(heading, 20) for heading in headings], totals),
         (env._("Reconciliation"), [(heading, 20) for heading in (month, env._("Side"), *items.values())], bridges),
     )
+
+
+def of_answer(env: api.Environment, answer: Answer) -> tuple[str, bytes]:
+    def cell(value: Cell, kind: str) -> Cell:
+        return datetime.date.fromisoformat(str(value)) if kind == "date" and value else value
+
+    kinds = [heading.type for heading in answer.headings]
+    columns = [
+        (each.label + (f" ({answer.currency})" if each.type == "money" else ""), 14 if each.type == "date" else 30)
+        for each in answer.headings
+    ]
+    rows = [list(map(cell, row.cells, kinds)) for row in answer.rows]
+    told = [[line] for line in answer.summary.partition("\n\n")[0].splitlines()]
+    name = re.sub(r"[^\w -]+", " ", answer.title).strip()
+    return f"{name}.xlsx", _workbook((env._("Rows"), columns, rows), (env._("Answer"), [(answer.title, 140)], told))
 
 
 def _workbook(*sheets: Sheet) -> bytes:

@@ -71,6 +71,14 @@ def months(period: Period) -> Iterator[Period]:
 def _single(text: str, today: date) -> Period | None:
     if to_date := re.fullmatch(r"(y)td|mtd|(?:(year)|month)[ -]to[ -]date|(tahun) berjalan", text):
         return Period(today.replace(month=1 if any(to_date.groups()) else today.month, day=1), today)
+    text = re.sub(r"^past (?=week$|month$)", "past 1 ", text)
+    if coming := re.fullmatch(rf"(?:next|coming) {SPAN}", text) or re.fullmatch(
+        rf"{SPAN} (?:ke ?depan|mendatang)", text
+    ):
+        return Period(today, shifted(today, coming, 1))
+    if (ago := re.fullmatch(rf"{SPAN} (?:lalu|ago)", text)) and ago["unit"][0] in "bmw":
+        day = shifted(today, ago, -1)
+        return _week(day) if ago["unit"].startswith(("minggu", "week")) else _months(day.replace(day=1), 1)
     if recent := re.fullmatch(rf"(?:last|past) {SPAN}", text) or re.fullmatch(
         rf"{SPAN} (?:terakhir|ke ?belakang)", text
     ):
@@ -84,13 +92,17 @@ def _single(text: str, today: date) -> Period | None:
 
 def _relative(text: str, today: date) -> Period | None:
     unit = rf"(?P<unit>minggu|pekan|week|{_PART})"
-    when = rf"(?:{_NOW}|(?P<before>{_BEFORE}))"
+    when = rf"(?:{_NOW}|(?P<before>{_BEFORE})|(?P<after>depan|next))"
     if not (match := re.fullmatch(f"{unit} {when}", text) or re.fullmatch(f"{when} {unit}", text)):
         return None
-    back = bool(match["before"])
+    back = bool(match["before"]) - bool(match["after"])
     if length := _MONTHS_IN.get(match["unit"]):
         return _months(months_on(today.replace(day=1), -((today.month - 1) % length) - length * back), length)
-    monday = today - timedelta(today.weekday() + 7 * back)
+    return _week(today - timedelta(7 * back))
+
+
+def _week(day: date) -> Period:
+    monday = day - timedelta(day.weekday())
     return Period(monday, monday + timedelta(6))
 
 

@@ -19,7 +19,10 @@ TODAY = date(2026, 2, 11)
         ("2025-03-01", "2025-03-15", ["1 to 15 March 2025", "1/3/2025 - 15/3/2025", "tgl 1 sampai 15 Maret 2025"]),
         ("2026-02-02", "2026-02-08", ["minggu lalu", "previous week"]),
         ("2026-01-01", "2026-02-11", ["YTD", "sejak Januari", "tahun berjalan"]),
-        ("2026-02-05", "2026-02-11", ["7 hari terakhir", "the last 7 days"]),
+        ("2026-02-05", "2026-02-11", ["7 hari terakhir", "the last 7 days", "the past week"]),
+        ("2026-02-16", "2026-02-22", ["minggu depan", "next week"]),
+        ("2026-02-11", "2026-02-25", ["14 hari ke depan", "the next two weeks"]),
+        ("2025-12-01", "2025-12-31", ["2 bulan yang lalu", "two months ago"]),
     ],
 )
 def test_spellings_of_one_period(first, last, spellings):

@@ -1,0 +1,136 @@
+"""The words that the vocabulary lacks: each is a partner, an account, a field's value, or a question to the user."""
+
+import re
+from collections.abc import Mapping
+
+from teliti_agent.accounting.lookups import Lookup, identify
+from teliti_agent.accounting.names import Name
+from teliti_agent.accounting.records import Match, Matches
+from teliti_agent.querying.meanings import GLOSSES, Guess
+from teliti_agent.querying.reading import Reading
+from teliti_agent.querying.terms import Term, Terms
+from teliti_agent.querying.vocabulary import chart_words, meaning_of
+from teliti_agent.tools import Call
+
+MOST_NAMES = 8
+_KINDS = {"expenses": ("expense", "biaya"), "income": ("income", "pendapatan")}
+_HEADS = ("expenses", "income", "purchases", "payables", "receivables", "cash", "sales", "ppn")
+
+
+def mark_accounts(terms: Terms) -> None:
+    """A code is an account's, and so is a source's word after "akun", as in "akun penjualan"."""
+    for term in terms.having("number"):
+        is_code = re.fullmatch(r"\d{6,}", term.text) or terms.before(term)["unit"] == "account"
+        if is_code and term.text.isdigit() and not any("compare" in each or "between" in each or "and" in each and terms.having("between") for each in (terms.before(term), terms.after(term))) and len(term.text) > 2:
+            term.meaning = {"name": "account"}
+    for term in terms.having("topic"):
+        before, after = terms.before(term), terms.after(term)
+        named = before["unit"] == "account" and terms.touching(before, term) and not terms.having("order") and not terms.having("per") and not terms.having("which")
+        named = named or (after.plain == "account" and bool(terms.having("balance")) and not terms.having("per") and "by" not in terms.before(after))
+        kept = term["topic"] in ("sales", "output_ppn", "input_ppn", "cash") and term.plain not in ("cash", "kas") and " " in term.plain.replace("sales", " ").replace("penjualan", " ") and term["topic"] != "cash" and "balance" in before
+        if (named and term["topic"] not in ("expenses", "income") and "unknown" not in after) or kept:
+            term.meaning = {"name": "account"}
+
+
+def read_names(reading: Reading, guesses: Mapping[Term, Guess]) -> Lookup[None]:
+    terms = reading.terms
+    for term in [term for term in terms.all if "name" in term or "unknown" in term]:
+        if "field" in terms.before(term):
+            term.meaning = {"text": ""}
+        elif not (yield from _named(reading, term)):
+            _ask_meaning(reading, term, guesses.get(term, Guess(())))
+    for term in terms.take("them"):
+        term.meaning, term.taken = {"name": "partner"}, {"name"}
+        name = reading.marks.judge.ask(f"Who is “{term.text}”?", f"Siapa “{term.text}”?")
+        reading.partners[term] = (yield from identify(reading.marks.judge, "partner", name)).id
+
+
+def _named(reading: Reading, term: Term) -> Lookup[bool]:
+    judge, before = reading.marks.judge, reading.terms.before(term)
+    given = Name.read(term.text)
+    is_partner = term["name"] == "partner" or bool(given.form) or ("party" in before and "who" not in before and reading.terms.touching(before, term) and not term.text.islower())
+    partners = Matches()
+    if term["name"] != "account":
+        partners = yield Call("find_partner", {"name": term.text[:200]})
+    # "Retail" alone is no name of PT Nirwasita Retail.
+    if partners.sure and (is_partner or set(given.words) & set(_leading(partners.sure))):
+        return _keep(reading, term, "partner", partners.sure)
+    accounts: list[Match] = []
+    for name in [] if given.form else _account_names(reading, term):
+        found: Matches = yield Call("find_account", {"name": name[:200]})
+        if found.sure and _fits(reading, found.sure):
+            return _keep(reading, term, "account", found.sure)
+        accounts += [match for match in found.candidates if _fits(reading, match) and match not in accounts]
+    if is_partner or (partners.candidates and not partners.sure and not accounts):
+        return _keep(reading, term, "partner", (yield from identify(judge, "partner", term.text)))
+    near = [*(("partner", match) for match in partners.candidates[:2]), *(("account", match) for match in accounts[:6])]
+    if not near and term["name"] == "account" and not term.text.isalpha():
+        return _keep(reading, term, "account", (yield from identify(judge, "account", term.text)))
+    options = {match.label: match.label for _, match in near} | {"": judge.say("None of these", "Tidak ada di sini")}
+    if near and (label := judge.choose(f"What is “{term.text}”?", f"“{term.text}” itu yang mana?", options)):
+        return _keep(reading, term, *next((kind, match) for kind, match in near if match.label == label))
+    return False
+
+
+def _leading(partner: Match) -> list[str]:
+    """The first word, or after "Toko" or "Hotel" the second."""
+    name = Name.read(partner.name)
+    return list(name.words[: 1 if name.form else 2][-2:])
+
+
+def _head(reading: Reading, term: Term) -> Term | None:
+    """The source's word that may be part of an account's name, as in "hutang gaji" and "interest income"."""
+    near = (reading.terms.before(term), reading.terms.after(term))
+    beside = [each for each in near if reading.terms.touching(each, term) or reading.terms.touching(term, each)]
+    return next((each for each in beside if each["topic"] in _HEADS), None)
+
+
+def _kind(reading: Reading) -> str | None:
+    said = [term["topic"] or term["verb"] for term in reading.terms.all]
+    return next((code for code in _KINDS if code in said), None)
+
+
+def _account_names(reading: Reading, term: Term) -> list[str]:
+    head, kind = _head(reading, term), _kind(reading)
+    names = [term.text] if term.text.isdigit() else [term.plain, chart_words(term.plain)]
+    if head and not kind:
+        return list(dict.fromkeys(f"{head.plain} {name}" for name in names))
+    if not reading.terms.having("balance") or kind:
+        prefixed = [f"{_KINDS[kind or 'expenses'][1]} {name}" for name in names if not name.isdigit()]
+        names = [*prefixed, *names] if kind else [*names, *prefixed]
+    return list(dict.fromkeys(names))
+
+
+def _fits(reading: Reading, match: Match) -> bool:
+    kind, account = _kind(reading), reading.catalogue.accounts.get(match.id)
+    return not kind or (account is not None and account.group == _KINDS[kind][0])
+
+
+def _keep(reading: Reading, term: Term, kind: str, match: Match) -> bool:
+    terms = reading.terms
+    (reading.partners if kind == "partner" else reading.accounts)[term] = match.id
+    if kind == "account":
+        if (head := _head(reading, term)) and not term.text.isdigit():
+            head.meaning = {"filler": ""}
+        for each in terms.before(term), terms.after(term):
+            if each["unit"] == "account" and not {"per", "by"} & set(terms.before(each).meaning):
+                each.meaning = {"filler": ""}
+    term.meaning, term.taken = {"name": kind}, {"name"}
+    return True
+
+
+def _ask_meaning(reading: Reading, term: Term, guess: Guess) -> None:
+    if guess.sure:
+        key, (english, indonesian) = guess.nearest[0], GLOSSES[guess.nearest[0]]
+        reading.marks.assume(f"“{term.text}” is read as “{english}”.", f"“{term.text}” dibaca “{indonesian}”.")
+    else:
+        meanings = {key: (f"It means: {GLOSSES[key][0]}", f"Artinya: {GLOSSES[key][1]}") for key in guess.nearest}
+        key = reading.choose(
+            f"I do not understand “{term.text}”, and it is no partner or account that I can find.",
+            f"Saya tidak mengerti “{term.text}”, dan tidak menemukan mitra atau akun dengan nama itu.",
+            **meanings,
+            filler=("Answer without it", "Jawab tanpa kata itu"),
+        )
+    if key == "filler":
+        reading.marks.assume(f"“{term.text}” is left out, as you said.", f"“{term.text}” diabaikan sesuai jawaban Anda.")
+    term.meaning = dict(meaning_of(key))

@@ -1,0 +1,94 @@
+"""From a question about the books to one call of `query_books`. Each word is used, asked about, or declined."""
+
+from collections.abc import Mapping
+
+from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.marks import Marks
+from teliti_agent.querying import amending, dating, narrowing, shaping, states
+from teliti_agent.querying.meanings import Guess, asks_for_count, guess
+from teliti_agent.querying.naming import MOST_NAMES, mark_accounts, read_names
+from teliti_agent.querying.query import Query
+from teliti_agent.querying.reading import FAMILIES, Reading
+from teliti_agent.querying.schema import Catalogue
+from teliti_agent.querying.splitting import Splitter
+from teliti_agent.querying.subject import read_subject
+from teliti_agent.querying.terms import Term, Terms
+from teliti_agent.querying.validation import checked_source
+from teliti_agent.querying.vocabulary import WORD, Vocabulary
+from teliti_agent.rules import Refusal
+from teliti_agent.tools import Call, Plan
+
+TOOL = "query_books"
+MOST_WORDS = 80
+
+
+def plan_question(marks: Marks, request: Request, catalogue: Catalogue) -> Plan:
+    judge = marks.judge
+    if len(WORD.findall(marks.text)) > MOST_WORDS:
+        english = f"A question about the books has up to {MOST_WORDS} words."
+        raise Refusal(judge.say(english, f"Pertanyaan tentang pembukuan paling panjang {MOST_WORDS} kata."))
+    topic = request.antecedent and request.antecedent.topic
+    earlier = Query.model_validate(topic.arguments["query"]) if topic and topic.tool == TOOL else None
+    reading = Reading(marks, _split(marks, request, catalogue, earlier), catalogue, request.today, earlier)
+    terms = reading.terms
+    unknown = terms.having("unknown")
+    if terms.having("unsupported") or len(unknown) > MOST_NAMES:
+        reading.decline(*(terms.having("unsupported") or unknown))
+    if earlier:
+        checked_source(earlier, catalogue.sources, judge.language)
+    _take_pronouns(reading, request)
+    if (odds := shaping.odds_of_count(terms)) is not None:
+        reading.counting = asks_for_count(reading, odds)
+    return _calls(reading, {term: guess(judge, term.plain) for term in unknown})
+
+
+def _split(marks: Marks, request: Request, catalogue: Catalogue, earlier: Query | None) -> Terms:
+    """Twice: the first tells which sources are named, and so whose fields' labels count."""
+    terms = Splitter(marks, Vocabulary(catalogue), request.today).terms()
+    named = [term["topic"] or term["verb"] or "" for term in terms.all] + [earlier.source if earlier else ""]
+    codes = [code for each in named for code in FAMILIES.get(each, [each]) if code in catalogue.sources]
+    codes = codes or [code for code in catalogue.sources if terms.having("party") and code == "contacts"]
+    splitter = Splitter(marks, Vocabulary(catalogue, [catalogue.sources[code] for code in codes]), request.today)
+    for written, meant in splitter.corrections.items():
+        marks.assume(f"“{written}” is read as “{meant}”.", f"“{written}” dibaca “{meant}”.")
+    terms = splitter.terms()
+    mark_accounts(terms)
+    states.negate(terms)
+    return terms
+
+
+def _take_pronouns(reading: Reading, request: Request) -> None:
+    """ "This customer" is the open contact, and "they" the partner that is named or was last asked about."""
+    earlier, terms = reading.earlier, reading.terms
+    for term in terms.having("them"):
+        if earlier or terms.having("name", "partner") or (term.plain == "mereka" and terms.having("party")):
+            term.meaning = {"filler": ""}
+        elif request.partner_id:
+            reading.partners[term] = request.partner_id
+            term.meaning = {"filler": ""}
+
+
+def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
+    terms, earlier = reading.terms, reading.earlier
+    yield from read_names(reading, guesses)
+    yield from read_subject(reading)
+    states.read_status(reading)
+    dating.read_dates(reading)
+    shaping.read_group(reading)
+    states.read_settlement(reading)
+    narrowing.read_named(reading)
+    narrowing.read_values(reading)
+    narrowing.read_thresholds(reading)
+    if earlier:
+        amending.carry_filters(reading, earlier, reading.catalogue.sources[earlier.source])
+    shaping.read_measure(reading)
+    shaping.read_shape(reading)
+    if earlier:
+        amending.carry_shape(reading, earlier, reading.catalogue.sources[earlier.source])
+    shaping.round_off(reading)
+    spreadsheet = bool(terms.take("file"))
+    if left := terms.left():
+        reading.decline(*left)
+    parts = {name: value for name, value in reading.parts.items() if name in Query.model_fields}
+    query = Query(source=reading.source.code, filters=tuple(reading.filters), **parts)
+    yield Call(TOOL, {"query": query, "spreadsheet": spreadsheet})

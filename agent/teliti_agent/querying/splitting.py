@@ -1,0 +1,127 @@
+"""Split a question into terms: names, periods, numbers, phrases of the vocabulary, and unknown words."""
+
+import datetime
+import re
+from dataclasses import dataclass
+
+from teliti_agent.accounting.amounts import find_numbers
+from teliti_agent.accounting.marks import Marks
+from teliti_agent.querying.terms import Term, Terms
+from teliti_agent.querying.times import LONGEST_PERIOD, names_period
+from teliti_agent.querying.vocabulary import LONGEST_PHRASE, WORD, Vocabulary
+
+_FORMS = ("pt", "cv", "ud", "pd")
+# After these, "per bulan" is the start of "per bulan lalu".
+_RELATIVE = ("ini", "lalu", "kemarin", "depan", "berjalan")
+_NEVER_IN_NAMES = ("ask", "which", "party", "per", "by", "to", "from", "we", "us", "balance", "period", "order", "filler")
+
+
+@dataclass(frozen=True)
+class _Word:
+    start: int
+    end: int
+    plain: str
+
+
+class Splitter:
+    def __init__(self, marks: Marks, vocabulary: Vocabulary, today: datetime.date) -> None:
+        self._marks, self._text, self._vocabulary, self._today = marks, marks.text, vocabulary, today
+        self._numbers = {number.start: number for number in find_numbers(self._text, marks.judge.language)}
+        self._spans = [(*marks.bounds(span), span.tag) for span in marks.spans("partner", "acct")]
+        self.corrections: dict[str, str] = {}
+        self._words = [word for match in WORD.finditer(self._text) for word in self._read(match)]
+
+    def terms(self) -> Terms:
+        found: list[Term] = []
+        position = 0
+        while position < len(self._words):
+            found.append(term := self._term(position, found[-1] if found else None))
+            position += sum(word.start < term.end for word in self._words[position:])
+        for start, end, tag in self._spans:
+            found = self._with_name(found, [term for term in found if term.start < end and start < term.end], tag)
+        return Terms(self._joined(found))
+
+    def _read(self, match: re.Match[str]) -> list[_Word]:
+        plain = self._vocabulary.plain(match[0])
+        in_name = any(start <= match.start() < end and tag == "partner" for start, end, tag in self._spans)
+        in_number = any(each.start <= match.start() < each.end for each in self._numbers.values())
+        if not (in_name or in_number) and (meant := self._vocabulary.corrected(plain)):
+            self.corrections[match[0]] = plain = meant
+        return [_Word(*match.span(), part) for part in plain.split()]
+
+    def _term(self, position: int, last: Term | None) -> Term:
+        """The longest reading from here. Of equals, the first."""
+        word = self._words[position]
+        readings = [self._phrase(position), self._period(position)]
+        if number := next((each for each in self._numbers.values() if each.start <= word.start < each.end), None):
+            counted = Term(word.start, number.end, number.text, {"number": ""}, number=number)
+            if last and ("top" in last or "compare" in last) and not re.fullmatch(r"20\d\d", number.text):
+                return counted
+            readings.append(counted)
+        unknown = self._make(position, 1, {"unknown": ""})
+        best = max(filter(None, readings), key=lambda term: term.end, default=unknown)
+        cut = any(each.is_money and best.start < each.start < best.end < each.end for each in self._numbers.values())
+        return readings[-1] or unknown if cut else best
+
+    def _phrase(self, position: int) -> Term | None:
+        words = self._words[position : position + LONGEST_PHRASE + 1]
+        for length in range(min(len(words), LONGEST_PHRASE), 0, -1):
+            meaning = self._vocabulary.meaning(tuple(word.plain for word in words[:length]))
+            if not meaning or re.search(r"[,;?\n]", self._text[words[0].start : words[length - 1].end]):
+                continue
+            following = words[length].plain if length < len(words) else ""
+            if not (length > 1 and self._begins_period(position + length - 1, meaning, following)):
+                return self._make(position, length, dict(meaning))
+        return None
+
+    def _begins_period(self, position: int, meaning: object, following: str) -> bool:
+        """Whether a phrase's last word belongs with the words after it."""
+        if meaning in ({"per": "", "unit": unit} for unit in ("day", "week", "month", "quarter", "year")):
+            return following in _RELATIVE or (self._words[position].plain == "tanggal" and following.isdigit())
+        period = self._period(position)
+        return bool(period and period.end > self._words[position].end)
+
+    def _period(self, position: int) -> Term | None:
+        before = [word.plain for word in self._words[max(0, position - 2) : position]]
+        for length in range(min(LONGEST_PERIOD, len(self._words) - position), 0, -1):
+            term = self._make(position, length, {"period": ""})
+            if names_period(term.plain, before, self._today):
+                return term
+        return None
+
+    def _make(self, position: int, length: int, meaning: dict[str, str]) -> Term:
+        words = self._words[position : position + length]
+        gaps = ["", *(self._text[one.end : other.start] or " " for one, other in zip(words, words[1:], strict=False))]
+        plain = "".join(gap + word.plain for gap, word in zip(gaps, words, strict=True))
+        return Term(words[0].start, words[-1].end, self._text[words[0].start : words[-1].end], meaning, plain)
+
+    def _with_name(self, terms: list[Term], inside: list[Term], tag: str) -> list[Term]:
+        """Memory's mark joins known words to a name, but makes no name of known words alone."""
+
+        def is_outside(term: Term) -> bool:
+            return any(key in term for key in _NEVER_IN_NAMES) or (tag == "partner" and "name" not in term and "unknown" not in term and term.text.islower() and not inside[0].text.islower())
+
+        while inside and (is_outside(inside[0]) or (tag == "acct" and "unit" in inside[0])):
+            inside = inside[1:]
+        while inside and (is_outside(inside[-1]) or "unit" in inside[-1]) and (tag == "acct" or not inside[-1].text.istitle()):
+            inside = inside[:-1]
+        if not any("unknown" in term or "name" in term for term in inside) or (tag == "acct" and len(inside) > 1 and any("topic" in term or "and" in term for term in inside)):
+            return terms
+        first = terms.index(inside[0])
+        return [*terms[:first], self._merged(inside, "partner" if tag == "partner" else "account"), *terms[first + len(inside) :]]
+
+    def _joined(self, terms: list[Term]) -> list[Term]:
+        """Unknown words in a row may be one name."""
+        joined: list[Term] = []
+        for term in terms:
+            last = joined[-1] if joined else None
+            if last and "unknown" in last and "unknown" in term and term.plain not in _FORMS and self._text[last.end : term.start].strip() in ("", ".", "-"):
+                joined[-1] = self._merged([last, term], None)
+            else:
+                joined.append(term)
+        return joined
+
+    def _merged(self, terms: list[Term], kind: str | None) -> Term:
+        start, end = terms[0].start, terms[-1].end
+        plain = " ".join(term.plain or term.text for term in terms)
+        return Term(start, end, self._text[start:end], {"name": kind} if kind else {"unknown": ""}, plain)

@@ -1,0 +1,117 @@
+"""What each phrase means: the fixed vocabulary, the sources' own words, their fields' labels and the chart's names."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from teliti_agent.accounting.dates import MONTHS
+from teliti_agent.querying.schema import Catalogue, Source
+
+Phrase = tuple[str, ...]
+Meaning = Mapping[str, str]
+
+WORD = re.compile(r"\w+(?:['’]\w+)?|[<>=≤≥%&+]")
+LONGEST_PHRASE = 8
+_ENDINGS = ("nya", "kah", "lah", "2", "ny")
+_TIME_WORDS = ("kemarin", "sebelumnya", "berjalan", "semester", "previous", "yesterday", "today", "tomorrow", "depan")
+_TIME_WORDS += ("lalu", "terakhir", "next", "past", *(name for name in MONTHS if len(name) > 4))
+
+
+@dataclass(frozen=True)
+class _Fixed:
+    phrases: Mapping[Phrase, Meaning]
+    spellings: Mapping[str, str]
+    accounts: Mapping[str, str]
+
+
+@cache
+def _fixed() -> _Fixed:
+    data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    spellings, accounts = (
+        {other: word for word, others in data[table].items() for other in others.split()}
+        for table in ("spellings", "accounts")
+    )
+    phrases = {
+        tuple(spellings.get(word, word) for word in phrase.split()): meaning_of(key)
+        for key, text in data["phrases"].items()
+        for pattern in text.split(",")
+        for phrase in _choices(pattern)
+    }
+    return _Fixed(phrases, spellings, accounts)
+
+
+def _choices(pattern: str) -> Iterator[str]:
+    return map("".join, product(*(part.split("|") for part in re.split(r"[{}]", pattern))))
+
+
+def meaning_of(key: str) -> Meaning:
+    return dict(feature.partition("=")[::2] for feature in key.split())
+
+
+def chart_words(name: str) -> str:
+    """A name of an account, with everyday words changed for the chart's."""
+    return " ".join(_fixed().accounts.get(word, word) for word in name.casefold().split())
+
+
+class Vocabulary:
+    def __init__(self, catalogue: Catalogue, sources: Iterable[Source] = ()) -> None:
+        """The labels of the fields of `sources` count too, where no other meaning has those words."""
+        fixed = _fixed()
+        named = {_phrase(w): {"topic": each.code} for each in catalogue.sources.values() for w in each.words}
+        self._phrases: dict[Phrase, Meaning] = {**named, **fixed.phrases}
+        for source in sources:
+            self._phrases = dict(_labels(source)) | self._phrases
+        self._words = {word for phrase in self._phrases for word in phrase} | set(_TIME_WORDS)
+        chart = {_phrase(name) for account in catalogue.accounts.values() for name in account.names}
+        self._names = {word for name in chart for word in name} | set(fixed.accounts)
+        # "Piutang usaha" asks for receivables, and "hutang bank" for an account.
+        whole = {name for name in chart if len(name) > 1 and any((word,) not in self._phrases for word in name)}
+        self._phrases = dict.fromkeys(whole, meaning_of("name=account")) | self._phrases
+
+    def meaning(self, phrase: Phrase) -> Meaning | None:
+        return self._phrases.get(phrase)
+
+    def plain(self, written: str) -> str:
+        """Without its case, its ending or its abbreviation."""
+        word, _, ending = written.casefold().replace("’", "'").partition("'")
+        if ending == "t" or word in ("havent", "hasnt", "arent", "isnt", "didnt"):
+            return "not"
+        spellings, known = _fixed().spellings, self._words | self._names
+        stems = (word, *(word.removesuffix(ending) for ending in _ENDINGS if len(word) > len(ending) + 2))
+        stem = next((each for stem in stems if (each := spellings.get(stem, stem)) in known), word)
+        return f"{stem} {stem}" if word == f"{stem}2" and stem in ("rata", "masing", "kira") else stem
+
+    def corrected(self, word: str) -> str | None:
+        """The one word of the vocabulary that an unknown word is a slip for."""
+        if len(word) < 5 or not word.isalpha() or word in self._words or word in self._names:
+            return None
+        alike = sorted(each for each in self._words | self._names if each[0] == word[0] and len(each) > 3)
+        hits = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
+        nearest = [each for each, distance, _ in hits if distance == hits[0][1]]
+        meanings = {str(self._phrases.get((each,), MONTHS.get(each, each))).replace(", 'plural': ''", "") for each in nearest}
+        # A word that is taken for filler is lost, so that needs a longer likeness.
+        if len(meanings) != 1 or ("filler" in meanings.pop() and len(word) < 6):
+            return None
+        return max(nearest, key=len)
+
+
+def _phrase(text: str) -> Phrase:
+    return tuple(_fixed().spellings.get(word, word) for word in WORD.findall(text.casefold()))
+
+
+def _labels(source: Source) -> Iterator[tuple[Phrase, Meaning]]:
+    for word in source.words:
+        yield (*_phrase(word)[:-1], f"{_phrase(word)[-1]}s"), {"topic": source.code}
+    for column in source.columns.values():
+        for label in column.labels:
+            yield _phrase(label), {"field": column.name}
+        for value, labels in column.choices.items():
+            for label in labels:
+                yield _phrase(label), {"choice": value, "among": column.name}
