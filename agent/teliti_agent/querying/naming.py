@@ -7,7 +7,7 @@ from teliti_agent.accounting.lookups import Lookup, identify
 from teliti_agent.accounting.names import Name
 from teliti_agent.accounting.records import Match, Matches
 from teliti_agent.querying.meanings import GLOSSES, Guess
-from teliti_agent.querying.reading import Reading
+from teliti_agent.querying.reading import Reading, code_of
 from teliti_agent.querying.terms import Term, Terms
 from teliti_agent.querying.vocabulary import chart_words, meaning_of
 from teliti_agent.tools import Call
@@ -18,25 +18,25 @@ _HEADS = ("expenses", "income", "purchases", "payables", "receivables", "cash", 
 
 
 def mark_accounts(terms: Terms) -> None:
-    """A code is an account's, and so is a source's word after "akun", as in "akun penjualan"."""
+    """A code is an account's name, and so is a source's word in "saldo akun penjualan"."""
     for term in terms.having("number"):
-        is_code = re.fullmatch(r"\d{6,}", term.text) or terms.before(term)["unit"] == "account"
-        if is_code and term.text.isdigit() and not any("compare" in each or "between" in each or "and" in each and terms.having("between") for each in (terms.before(term), terms.after(term))) and len(term.text) > 2:
-            term.meaning = {"name": "account"}
-    for term in terms.having("topic"):
-        before, after = terms.before(term), terms.after(term)
-        named = before["unit"] == "account" and terms.touching(before, term) and not terms.having("order") and not terms.having("per") and not terms.having("which")
-        named = named or (after.plain == "account" and bool(terms.having("balance")) and not terms.having("per") and "by" not in terms.before(after))
-        kept = term["topic"] in ("sales", "output_ppn", "input_ppn", "cash") and term.plain not in ("cash", "kas") and " " in term.plain.replace("sales", " ").replace("penjualan", " ") and term["topic"] != "cash" and "balance" in before
-        if (named and term["topic"] not in ("expenses", "income") and "unknown" not in after) or kept:
-            term.meaning = {"name": "account"}
+        before, after = terms.around(term)
+        compared = "compare" in before or "compare" in after or terms.has("between")
+        if re.fullmatch(r"\d{3,}" if before["unit"] == "account" else r"\d{6,}", term.text) and not compared:
+            term.means("name", "account")
+    for term in terms.having("topic", "sales", "output_ppn", "input_ppn", "net_ppn", "receivables", "payables"):
+        before, after = terms.around(term)
+        called = any(each.plain in ("akun", "account") and terms.touching(each, term) for each in (before, after))
+        kept = terms.has("balance") and term["topic"] not in ("receivables", "payables")
+        if (called or kept) and not terms.has("per", "by", "order", "unknown", "name"):
+            term.means("name", "account")
 
 
 def read_names(reading: Reading, guesses: Mapping[Term, Guess]) -> Lookup[None]:
     terms = reading.terms
     for term in [term for term in terms.all if "name" in term or "unknown" in term]:
         if "field" in terms.before(term):
-            term.meaning = {"text": ""}
+            term.means("text")
         elif not (yield from _named(reading, term)):
             _ask_meaning(reading, term, guesses.get(term, Guess(())))
     for term in terms.take("them"):
@@ -48,7 +48,16 @@ def read_names(reading: Reading, guesses: Mapping[Term, Guess]) -> Lookup[None]:
 def _named(reading: Reading, term: Term) -> Lookup[bool]:
     judge, before = reading.marks.judge, reading.terms.before(term)
     given = Name.read(term.text)
-    is_partner = term["name"] == "partner" or bool(given.form) or ("party" in before and "who" not in before and reading.terms.touching(before, term) and not term.text.islower())
+    is_partner = (
+        term["name"] == "partner"
+        or bool(given.form)
+        or (
+            "party" in before
+            and "who" not in before
+            and reading.terms.touching(before, term)
+            and not term.text.islower()
+        )
+    )
     partners = Matches()
     if term["name"] != "account":
         partners = yield Call("find_partner", {"name": term.text[:200]})
@@ -80,25 +89,34 @@ def _leading(partner: Match) -> list[str]:
 
 def _head(reading: Reading, term: Term) -> Term | None:
     """The source's word that may be part of an account's name, as in "hutang gaji" and "interest income"."""
-    near = (reading.terms.before(term), reading.terms.after(term))
-    beside = [each for each in near if reading.terms.touching(each, term) or reading.terms.touching(term, each)]
-    return next((each for each in beside if each["topic"] in _HEADS), None)
+    terms = reading.terms
+    return next((each for each in terms.around(term) if each["topic"] in _HEADS and terms.touching(each, term)), None)
 
 
 def _kind(reading: Reading) -> str | None:
-    said = [term["topic"] or term["verb"] for term in reading.terms.all]
+    said = [code_of(term) for term in reading.terms.all]
     return next((code for code in _KINDS if code in said), None)
 
 
 def _account_names(reading: Reading, term: Term) -> list[str]:
+    """What to look up, in turn."""
     head, kind = _head(reading, term), _kind(reading)
-    names = [term.text] if term.text.isdigit() else [term.plain, chart_words(term.plain)]
-    if head and not kind:
-        return list(dict.fromkeys(f"{head.plain} {name}" for name in names))
-    if not reading.terms.having("balance") or kind:
-        prefixed = [f"{_KINDS[kind or 'expenses'][1]} {name}" for name in names if not name.isdigit()]
-        names = [*prefixed, *names] if kind else [*names, *prefixed]
-    return list(dict.fromkeys(names))
+    names = list(dict.fromkeys([term.plain, chart_words(term.plain)]))
+    if term.number:
+        return [term.text]
+    if kind:
+        return [*(f"{_KINDS[kind][1]} {name}" for name in names), *names]
+    if head:
+        return [f"{head.plain} {name}" for name in names]
+    # A bare "sewa" or "gaji" is the expense, not what was prepaid or is owed.
+    spent = [
+        name.casefold()
+        for each in reading.catalogue.accounts.values()
+        if each.group == "expense"
+        for name in each.names
+    ]
+    usual = [name for name in names if any(each.removeprefix("biaya ").startswith(name) for each in spent)]
+    return [*names, *(f"biaya {name}" for name in usual if not reading.terms.has("balance"))]
 
 
 def _fits(reading: Reading, match: Match) -> bool:
@@ -110,11 +128,11 @@ def _keep(reading: Reading, term: Term, kind: str, match: Match) -> bool:
     terms = reading.terms
     (reading.partners if kind == "partner" else reading.accounts)[term] = match.id
     if kind == "account":
-        if (head := _head(reading, term)) and not term.text.isdigit():
-            head.meaning = {"filler": ""}
-        for each in terms.before(term), terms.after(term):
-            if each["unit"] == "account" and not {"per", "by"} & set(terms.before(each).meaning):
-                each.meaning = {"filler": ""}
+        if (head := _head(reading, term)) and not term.number:
+            head.means("filler")
+        for each in terms.around(term):
+            if each["unit"] == "account" and not terms.before(each).has("per", "by"):
+                each.means("filler")
     term.meaning, term.taken = {"name": kind}, {"name"}
     return True
 
@@ -132,5 +150,7 @@ def _ask_meaning(reading: Reading, term: Term, guess: Guess) -> None:
             filler=("Answer without it", "Jawab tanpa kata itu"),
         )
     if key == "filler":
-        reading.marks.assume(f"“{term.text}” is left out, as you said.", f"“{term.text}” diabaikan sesuai jawaban Anda.")
+        reading.marks.assume(
+            f"“{term.text}” is left out, as you said.", f"“{term.text}” diabaikan sesuai jawaban Anda."
+        )
     term.meaning = dict(meaning_of(key))

@@ -5,14 +5,19 @@ from collections.abc import Mapping
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.querying import amending, dating, narrowing, shaping, states
+from teliti_agent.querying.grouping import read_group
+from teliti_agent.querying.implying import read_implied
 from teliti_agent.querying.meanings import Guess, asks_for_count, guess
+from teliti_agent.querying.measuring import read_measure
 from teliti_agent.querying.naming import MOST_NAMES, mark_accounts, read_names
+from teliti_agent.querying.ordering import read_order
 from teliti_agent.querying.query import Query
-from teliti_agent.querying.reading import FAMILIES, Reading
+from teliti_agent.querying.reading import FAMILIES, Reading, code_of
 from teliti_agent.querying.schema import Catalogue
 from teliti_agent.querying.splitting import Splitter
 from teliti_agent.querying.subject import read_subject
 from teliti_agent.querying.terms import Term, Terms
+from teliti_agent.querying.thresholds import read_thresholds
 from teliti_agent.querying.validation import checked_source
 from teliti_agent.querying.vocabulary import WORD, Vocabulary
 from teliti_agent.rules import Refusal
@@ -45,7 +50,7 @@ def plan_question(marks: Marks, request: Request, catalogue: Catalogue) -> Plan:
 def _split(marks: Marks, request: Request, catalogue: Catalogue, earlier: Query | None) -> Terms:
     """Twice: the first tells which sources are named, and so whose fields' labels count."""
     terms = Splitter(marks, Vocabulary(catalogue), request.today).terms()
-    named = [term["topic"] or term["verb"] or "" for term in terms.all] + [earlier.source if earlier else ""]
+    named = [code_of(term) for term in terms.all] + [earlier.source if earlier else ""]
     codes = [code for each in named for code in FAMILIES.get(each, [each]) if code in catalogue.sources]
     codes = codes or [code for code in catalogue.sources if terms.having("party") and code == "contacts"]
     splitter = Splitter(marks, Vocabulary(catalogue, [catalogue.sources[code] for code in codes]), request.today)
@@ -54,6 +59,7 @@ def _split(marks: Marks, request: Request, catalogue: Catalogue, earlier: Query 
     terms = splitter.terms()
     mark_accounts(terms)
     states.negate(terms)
+    shaping.drop_idle_asks(terms)
     return terms
 
 
@@ -61,11 +67,16 @@ def _take_pronouns(reading: Reading, request: Request) -> None:
     """ "This customer" is the open contact, and "they" the partner that is named or was last asked about."""
     earlier, terms = reading.earlier, reading.terms
     for term in terms.having("them"):
-        if earlier or terms.having("name", "partner") or (term.plain == "mereka" and terms.having("party")):
-            term.meaning = {"filler": ""}
+        if (
+            earlier
+            or terms.having("name", "partner")
+            or terms.has("unknown")
+            or (term.plain == "mereka" and terms.having("party"))
+        ):
+            term.means("filler")
         elif request.partner_id:
             reading.partners[term] = request.partner_id
-            term.meaning = {"filler": ""}
+            term.means("filler")
 
 
 def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
@@ -73,19 +84,21 @@ def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
     yield from read_names(reading, guesses)
     yield from read_subject(reading)
     states.read_status(reading)
+    states.read_ages(reading)
     dating.read_dates(reading)
-    shaping.read_group(reading)
+    read_group(reading)
     states.read_settlement(reading)
     narrowing.read_named(reading)
     narrowing.read_values(reading)
-    narrowing.read_thresholds(reading)
+    read_thresholds(reading)
     if earlier:
-        amending.carry_filters(reading, earlier, reading.catalogue.sources[earlier.source])
-    shaping.read_measure(reading)
-    shaping.read_shape(reading)
+        amending.carry_filters(reading, earlier)
+    read_measure(reading)
+    read_order(reading)
+    shaping.read_aggregate(reading)
     if earlier:
-        amending.carry_shape(reading, earlier, reading.catalogue.sources[earlier.source])
-    shaping.round_off(reading)
+        amending.carry_shape(reading, earlier)
+    read_implied(reading)
     spreadsheet = bool(terms.take("file"))
     if left := terms.left():
         reading.decline(*left)

@@ -3,17 +3,19 @@
 import datetime
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from teliti_agent.accounting.amounts import find_numbers
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.querying.terms import Term, Terms
 from teliti_agent.querying.times import LONGEST_PERIOD, names_period
-from teliti_agent.querying.vocabulary import LONGEST_PHRASE, WORD, Vocabulary
+from teliti_agent.querying.vocabulary import LONGEST_PHRASE, WORD, Meaning, Vocabulary
 
 _FORMS = ("pt", "cv", "ud", "pd")
 # After these, "per bulan" is the start of "per bulan lalu".
 _RELATIVE = ("ini", "lalu", "kemarin", "depan", "berjalan")
-_NEVER_IN_NAMES = ("ask", "which", "party", "per", "by", "to", "from", "we", "us", "balance", "period", "order", "filler")
+_OUTSIDE_NAMES = ("ask", "which", "party", "per", "by", "to", "from", "we", "us", "balance", "period", "order")
+_OUTSIDE_NAMES += ("unit", "state", "status", "verb")
 
 
 @dataclass(frozen=True)
@@ -70,16 +72,19 @@ class Splitter:
             if not meaning or re.search(r"[,;?\n]", self._text[words[0].start : words[length - 1].end]):
                 continue
             following = words[length].plain if length < len(words) else ""
-            if not (length > 1 and self._begins_period(position + length - 1, meaning, following)):
+            if not (length > 1 and self._begins_more(position + length - 1, meaning, following)):
                 return self._make(position, length, dict(meaning))
         return None
 
-    def _begins_period(self, position: int, meaning: object, following: str) -> bool:
-        """Whether a phrase's last word belongs with the words after it."""
-        if meaning in ({"per": "", "unit": unit} for unit in ("day", "week", "month", "quarter", "year")):
-            return following in _RELATIVE or (self._words[position].plain == "tanggal" and following.isdigit())
+    def _begins_more(self, position: int, meaning: Meaning, following: str) -> bool:
+        """Whether a phrase's last word belongs with the words after it, as in "dengan pajak masukan"."""
+        word = self._words[position]
+        if "per" in meaning and "unit" in meaning:
+            return following in _RELATIVE or (word.plain == "tanggal" and following.isdigit())
+        if "basis" in meaning and "topic" in (self._vocabulary.meaning((word.plain, following)) or ()):
+            return True
         period = self._period(position)
-        return bool(period and period.end > self._words[position].end)
+        return bool(period and period.end > word.end)
 
     def _period(self, position: int) -> Term | None:
         before = [word.plain for word in self._words[max(0, position - 2) : position]]
@@ -91,31 +96,30 @@ class Splitter:
 
     def _make(self, position: int, length: int, meaning: dict[str, str]) -> Term:
         words = self._words[position : position + length]
-        gaps = ["", *(self._text[one.end : other.start] or " " for one, other in zip(words, words[1:], strict=False))]
+        gaps = ["", *(self._text[one.end : other.start] or " " for one, other in pairwise(words))]
         plain = "".join(gap + word.plain for gap, word in zip(gaps, words, strict=True))
         return Term(words[0].start, words[-1].end, self._text[words[0].start : words[-1].end], meaning, plain)
 
     def _with_name(self, terms: list[Term], inside: list[Term], tag: str) -> list[Term]:
         """Memory's mark joins known words to a name, but makes no name of known words alone."""
-
-        def is_outside(term: Term) -> bool:
-            return any(key in term for key in _NEVER_IN_NAMES) or (tag == "partner" and "name" not in term and "unknown" not in term and term.text.islower() and not inside[0].text.islower())
-
-        while inside and (is_outside(inside[0]) or (tag == "acct" and "unit" in inside[0])):
+        # A source's word beside an account's name is tried with it later, as "biaya" is with "sewa".
+        edges = _OUTSIDE_NAMES + (("filler", "topic") if tag == "acct" else ())
+        while inside and inside[0].has(*edges) and not (tag == "partner" and inside[0].has("ask", "order")):
             inside = inside[1:]
-        while inside and (is_outside(inside[-1]) or "unit" in inside[-1]) and (tag == "acct" or not inside[-1].text.istitle()):
+        while inside and inside[-1].has(*edges) and not (tag == "partner" and inside[-1].text.istitle()):
             inside = inside[:-1]
-        if not any("unknown" in term or "name" in term for term in inside) or (tag == "acct" and len(inside) > 1 and any("topic" in term or "and" in term for term in inside)):
+        if not any(term.has("unknown", "name") for term in inside):
             return terms
-        first = terms.index(inside[0])
-        return [*terms[:first], self._merged(inside, "partner" if tag == "partner" else "account"), *terms[first + len(inside) :]]
+        first, name = terms.index(inside[0]), self._merged(inside, "partner" if tag == "partner" else "account")
+        return [*terms[:first], name, *terms[first + len(inside) :]]
 
     def _joined(self, terms: list[Term]) -> list[Term]:
-        """Unknown words in a row may be one name."""
-        joined: list[Term] = []
-        for term in terms:
-            last = joined[-1] if joined else None
-            if last and "unknown" in last and "unknown" in term and term.plain not in _FORMS and self._text[last.end : term.start].strip() in ("", ".", "-"):
+        """Unknown words in a row may be one name. A legal form begins one."""
+        joined = terms[:1]
+        for term in terms[1:]:
+            last = joined[-1]
+            adjoins = self._text[last.end : term.start].strip() in ("", ".", "-") and term.plain not in _FORMS
+            if adjoins and "unknown" in last and "unknown" in term:
                 joined[-1] = self._merged([last, term], None)
             else:
                 joined.append(term)

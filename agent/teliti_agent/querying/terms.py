@@ -7,8 +7,8 @@ from teliti_agent.accounting.amounts import Number
 
 # These only colour their neighbours. Any other meaning could narrow the question.
 SOFT = frozenset(
-    "filler aside show we us to from of and by lean plural mass unsure who which value amount top single booked"  # noqa: SIM905
-    " breakdown among".split()
+    "filler aside show we us to from of and by lean plural mass unsure who which value top single booked"  # noqa: SIM905
+    " breakdown among hinted every".split()
 )
 
 
@@ -25,11 +25,14 @@ class Term:
     def __contains__(self, key: str) -> bool:
         return key in self.meaning
 
-    def __getitem__(self, key: str) -> str | None:
-        return self.meaning.get(key)
+    def __getitem__(self, key: str) -> str:
+        return self.meaning.get(key, "")
 
     def __bool__(self) -> bool:
         return bool(self.text)
+
+    def has(self, *keys: str) -> bool:
+        return any(key in self.meaning for key in keys)
 
     def offers(self, key: str) -> bool:
         return key in self.meaning and key not in self.taken
@@ -37,10 +40,20 @@ class Term:
     def take(self, *keys: str) -> None:
         self.taken.update(keys or self.meaning)
 
+    def means(self, key: str, value: str = "") -> None:
+        """From now on, this and nothing else."""
+        self.meaning, self.taken = {key: value}, set()
+
 
 class Terms:
     def __init__(self, terms: list[Term]) -> None:
         self.all = terms
+
+    def has(self, *keys: str) -> bool:
+        return any(term.has(*keys) for term in self.all)
+
+    def says(self, *words: str) -> bool:
+        return any(term.plain in words for term in self.all)
 
     def having(self, key: str, *values: str) -> list[Term]:
         """Those that mean this, taken or not."""
@@ -58,17 +71,24 @@ class Terms:
 
     def before(self, term: Term, *past: str) -> Term:
         """The nearest term that is no filler and has none of the meanings `past`. At an end, an empty one."""
-        return self._nearest(self.all[: self.all.index(term)][::-1] if term else [], past)
+        return _nearest(self.all[: self.all.index(term)][::-1] if term else [], past)
 
     def after(self, term: Term, *past: str) -> Term:
-        return self._nearest(self.all[self.all.index(term) + 1 :] if term else [], past)
+        return _nearest(self.all[self.all.index(term) + 1 :] if term else [], past)
 
-    def touching(self, first: Term, second: Term) -> bool:
-        return bool(first and second) and self.all.index(first) + 1 == self.all.index(second)
+    def around(self, term: Term) -> tuple[Term, Term]:
+        return self.before(term), self.after(term)
+
+    def touching(self, one: Term, other: Term) -> bool:
+        return bool(one and other) and abs(self.all.index(one) - self.all.index(other)) == 1
 
     def left(self) -> list[Term]:
         return [term for term in self.all if set(term.meaning) - term.taken - SOFT]
 
-    def _nearest(self, terms: list[Term], past: tuple[str, ...]) -> Term:
-        found = (term for term in terms if not any(key in term for key in ("filler", *past)))
-        return next(found, Term(0, 0, "", {}))
+
+def nothing() -> Term:
+    return Term(0, 0, "", {})
+
+
+def _nearest(terms: list[Term], past: tuple[str, ...]) -> Term:
+    return next((term for term in terms if not term.has("filler", *past)), nothing())

@@ -13,10 +13,19 @@ _LEADS = frozenset(
     "for of over during in from between the on dated per untuk selama sepanjang periode period dari antara pada"  # noqa: SIM905
     " yang sejak mulai since sekarang now".split()
 )
-_NO_PERIOD = re.compile(r"\d{1,3}(st|nd|rd|th)?( (of )?((this|last|next|the) \w+|(bulan|tahun) (ini|depan)))?|\d\d? ?- ?\d\d?")
-EDGE = re.compile(r"(?:the )?(?:(awal|start of|beginning of)|akhir|end of) (?!.* (?:sampai|to|until) )(.+)")
+_NO_PERIOD = re.compile(
+    r"\d{1,3}(st|nd|rd|th)?( (of )?((this|last|next|the) \w+|(bulan|tahun) (ini|depan)))?|\d\d? ?- ?\d\d?"
+)
+_EDGE = re.compile(r"(?:the )?(?:(awal|start of|beginning of)|akhir|end of) (?!.* (?:sampai|to|until) )(.+)")
 _SAME = {"saat ini": "sekarang", "now": "today", "beginning of": "start of", "bulan sekarang": "bulan ini"}
-_SAME |= {"tahun sekarang": "tahun ini", "end of the": "end of this", "start of the": "start of this"}
+_SAME |= {
+    "tahun sekarang": "tahun ini",
+    "tahun buku": "tahun",
+    "fy ?": "",
+    "month end": "end of this month",
+    "end of the": "end of this",
+    "start of the": "start of this",
+}
 
 
 def names_period(text: str, before: Sequence[str], today: datetime.date) -> bool:
@@ -30,12 +39,22 @@ def names_period(text: str, before: Sequence[str], today: datetime.date) -> bool
     return period_of(text, today) is not None
 
 
+def edge_of(text: str) -> str | None:
+    """`start` or `end`, where the text names one edge of a period."""
+    edge = _EDGE.fullmatch(text)
+    return edge and ("start" if edge[1] else "end")
+
+
+def is_range(text: str) -> bool:
+    return bool(re.search(r" sampai | to |s[/.]d|[-–]", text))
+
+
 def period_of(text: str, today: datetime.date, *, ahead: bool = False) -> Period | None:
     """A month without its year is the last that has begun or, with `ahead`, the nearest."""
     for written, meant in _SAME.items():
         text = re.sub(rf"\b{written}\b", meant, text)
     text = re.sub(r"\b((?:awal|akhir) (?:tahun|bulan|minggu))(?= sampai|$)", r"\1 ini", text)
-    if edge := EDGE.fullmatch(text):
+    if edge := _EDGE.fullmatch(text):
         whole = period_of(edge[2], today, ahead=ahead)
         day = whole and (whole.first if edge[1] else whole.last)
         return Period(day, day) if day else None

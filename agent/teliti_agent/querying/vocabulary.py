@@ -20,6 +20,8 @@ Meaning = Mapping[str, str]
 WORD = re.compile(r"\w+(?:['’]\w+)?|[<>=≤≥%&+]")
 LONGEST_PHRASE = 8
 _ENDINGS = ("nya", "kah", "lah", "2", "ny")
+_VERB_ENDINGS = ("", "kan", "in", "ing", "s")
+_ASKING = {"filler", "show", "sort", "breakdown"}
 _TIME_WORDS = ("kemarin", "sebelumnya", "berjalan", "semester", "previous", "yesterday", "today", "tomorrow", "depan")
 _TIME_WORDS += ("lalu", "terakhir", "next", "past", *(name for name in MONTHS if len(name) > 4))
 
@@ -67,16 +69,25 @@ class Vocabulary:
         named = {_phrase(w): {"topic": each.code} for each in catalogue.sources.values() for w in each.words}
         self._phrases: dict[Phrase, Meaning] = {**named, **fixed.phrases}
         for source in sources:
-            self._phrases = dict(_labels(source)) | self._phrases
+            # "Not Paid" is a choice of Odoo's, but people mean "not fully paid".
+            own = {
+                phrase: meaning
+                for phrase, meaning in _labels(source)
+                if "choice" not in meaning or self._is_new(phrase)
+            }
+            self._phrases = own | self._phrases
         self._words = {word for phrase in self._phrases for word in phrase} | set(_TIME_WORDS)
         chart = {_phrase(name) for account in catalogue.accounts.values() for name in account.names}
         self._names = {word for name in chart for word in name} | set(fixed.accounts)
         # "Piutang usaha" asks for receivables, and "hutang bank" for an account.
-        whole = {name for name in chart if len(name) > 1 and any((word,) not in self._phrases for word in name)}
+        whole = {name for name in chart if len(name) > 1 and self._is_new(name)}
         self._phrases = dict.fromkeys(whole, meaning_of("name=account")) | self._phrases
 
     def meaning(self, phrase: Phrase) -> Meaning | None:
         return self._phrases.get(phrase)
+
+    def _is_new(self, phrase: Phrase) -> bool:
+        return any((word,) not in self._phrases for word in phrase)
 
     def plain(self, written: str) -> str:
         """Without its case, its ending or its abbreviation."""
@@ -85,17 +96,23 @@ class Vocabulary:
             return "not"
         spellings, known = _fixed().spellings, self._words | self._names
         stems = (word, *(word.removesuffix(ending) for ending in _ENDINGS if len(word) > len(ending) + 2))
-        stem = next((each for stem in stems if (each := spellings.get(stem, stem)) in known), word)
+        stem = next((each for stem in stems if (each := spellings.get(stem, stem)) in known), None) or self._root(word)
         return f"{stem} {stem}" if word == f"{stem}2" and stem in ("rata", "masing", "kira") else stem
+
+    def _root(self, word: str) -> str:
+        """Affixes change what most words mean, but not those that only ask: "direkap", "jumlahin", "showing"."""
+        roots = (word.removeprefix(start).removesuffix(end) for start in ("", "di") for end in _VERB_ENDINGS)
+        return next((root for root in roots if len(root) > 3 and _ASKING & set(self._phrases.get((root,), ()))), word)
 
     def corrected(self, word: str) -> str | None:
         """The one word of the vocabulary that an unknown word is a slip for."""
-        if len(word) < 5 or not word.isalpha() or word in self._words or word in self._names:
+        known = self._words | self._names
+        if len(word) < 5 or not word.isalpha() or word in known:
             return None
-        alike = sorted(each for each in self._words | self._names if each[0] == word[0] and len(each) > 3)
-        hits = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 + (len(word) > 8), limit=None)
-        nearest = [each for each, distance, _ in hits if distance == hits[0][1]]
-        meanings = {str(self._phrases.get((each,), MONTHS.get(each, each))).replace(", 'plural': ''", "") for each in nearest}
+        alike = sorted(each for each in known if each[0] == word[0] and len(each) > 3)
+        hits = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1, limit=None)
+        nearest = {each: self._phrases.get((each,), {"word": str(MONTHS.get(each, each))}) for each, _, _ in hits}
+        meanings = {next(iter(meaning.items())) for meaning in nearest.values()}
         # A word that is taken for filler is lost, so that needs a longer likeness.
         if len(meanings) != 1 or ("filler" in meanings.pop() and len(word) < 6):
             return None

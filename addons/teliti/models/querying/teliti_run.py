@@ -34,8 +34,8 @@ class TelitiRun(models.Model):
         rows = zip(chart, *names, strict=True)
         return Catalogue(sources, {each.id: Account(tuple(own), each.internal_group) for each, *own in rows})
 
-    def download_answer(self) -> str:
-        """The address of the answer's rows as XLSX. They are those that were shown, so nothing is read again."""
+    def answer_file(self) -> int:
+        """The id of an attachment with the answer's rows as XLSX. They are those that were shown, read no second time."""
         run = self.sudo(False).ensure_one()
         if run.user_id != self.env.user:
             raise AccessError(self.env._("Only the user who asked can download this answer."))
@@ -43,4 +43,4 @@ class TelitiRun(models.Model):
             raise UserError(self.env._("This answer has no table."))
         file = run.sudo().file_ids.filtered(lambda file: file.name.endswith(".xlsx"))[-1:]
         file = file or run._attach(*spreadsheets.of_answer(self.env, Answer.model_validate(run.result)))
-        return f"/web/content/{file.id}?download=true"
+        return file.id
