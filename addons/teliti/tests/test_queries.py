@@ -65,9 +65,11 @@ class TestFigures(QueryCase):
         self.posted(4_000_000, partner_id=self.second.id)
         self.posted(1_000_000, "out_refund")
         self.posted(2_000_000, day=date(2026, 6, 1))
-        self.posted(3_000_000, "in_invoice")
+        bill = self.posted(3_000_000, "in_invoice")
         self.posted(5_000_000, "in_invoice", partner_id=self.second.id)
-        self.posted(500_000, "in_refund")
+        returned = {"name": "Retur", "price_unit": 500_000, "account_id": bill.invoice_line_ids.account_id.id}
+        returned["tax_ids"] = bill.invoice_line_ids.tax_ids.ids
+        self.posted(0, "in_refund", invoice_line_ids=[Command.create(returned)])
         self.draft_invoice(7_000_000, invoice_date=date(2026, 5, 10))
 
     def test_each_shipped_source_keeps_its_convention(self):

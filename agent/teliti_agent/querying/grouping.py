@@ -1,6 +1,7 @@
 """What a question's figure is broken down by."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from teliti_agent.querying.dating import is_stock
 from teliti_agent.querying.reading import LEDGERS, Reading
@@ -8,6 +9,7 @@ from teliti_agent.querying.terms import Term
 
 Group = tuple[str, str | None]
 """A field and, for a date, its interval."""
+_SMALL = ("the", "a", "their", "its", "all", "yang", "tanggal", "nama")
 
 
 def asks_who(reading: Reading, main: Term) -> bool:
@@ -44,6 +46,15 @@ def _is_per(before: Term, term: Term) -> bool:
 
 def read_group(reading: Reading) -> None:
     terms = reading.terms
+    for term, following in pairwise(terms.all):
+        # The "company" of "sales by company" is no filler.
+        if (
+            term.has("by", "per")
+            and not term.has("unit", "field")
+            and "filler" in following
+            and following.plain not in _SMALL
+        ):
+            reading.decline(term, following)
     groups = {group: term for term in terms.all for group in _groups(reading, term)}
     if reading.asks_who and reading.family not in ("parties", "contacts"):
         groups.setdefault((reading.field("partner"), None), terms.having("party")[0])

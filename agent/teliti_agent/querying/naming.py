@@ -69,11 +69,12 @@ def _named(reading: Reading, term: Term) -> Lookup[bool]:
         found: Matches = yield Call("find_account", {"name": name[:200]})
         if found.sure and _fits(reading, found.sure):
             return _keep(reading, term, "account", found.sure)
-        accounts += [match for match in found.candidates if _fits(reading, match) and match not in accounts]
+        alike = [match for match in found.candidates if _fits(reading, match) and _resembles(reading, term, match)]
+        accounts += [match for match in alike if match not in accounts]
     if is_partner or (partners.candidates and not partners.sure and not accounts):
         return _keep(reading, term, "partner", (yield from identify(judge, "partner", term.text)))
     near = [*(("partner", match) for match in partners.candidates[:2]), *(("account", match) for match in accounts[:6])]
-    if not near and term["name"] == "account" and not term.text.isalpha():
+    if not near and term["name"] == "account" and (term.number or reading.terms.has("balance") or _kind(reading)):
         return _keep(reading, term, "account", (yield from identify(judge, "account", term.text)))
     options = {match.label: match.label for _, match in near} | {"": judge.say("None of these", "Tidak ada di sini")}
     if near and (label := judge.choose(f"What is “{term.text}”?", f"“{term.text}” itu yang mana?", options)):
@@ -122,6 +123,13 @@ def _account_names(reading: Reading, term: Term) -> list[str]:
 def _fits(reading: Reading, match: Match) -> bool:
     kind, account = _kind(reading), reading.catalogue.accounts.get(match.id)
     return not kind or (account is not None and account.group == _KINDS[kind][0])
+
+
+def _resembles(reading: Reading, term: Term, match: Match) -> bool:
+    """By the unknown words themselves, and not only by the source's word beside them."""
+    account = reading.catalogue.accounts.get(match.id)
+    names = " ".join((match.code, *(account.names if account else ()))).casefold()
+    return any(word[:4] in names for word in f"{term.plain} {chart_words(term.plain)}".split())
 
 
 def _keep(reading: Reading, term: Term, kind: str, match: Match) -> bool:

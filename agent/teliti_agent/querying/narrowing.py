@@ -50,6 +50,9 @@ def read_values(reading: Reading) -> None:
             reading.narrow(column.name, "contains", after.text)
             after.take()
             term.take()
+        elif column and column.type in ("text", "link") and _denied(reading, term):
+            reading.narrow(column.name, "=", False)
+            term.take()
         elif column and column.type == "flag":
             reading.narrow(column.name, "=", not _denied(reading, term))
             term.take()

@@ -99,7 +99,8 @@ def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
     if earlier:
         amending.carry_shape(reading, earlier)
     read_implied(reading)
-    spreadsheet = bool(terms.take("file"))
+    if spreadsheet := bool(terms.take("file")):
+        terms.take("export")
     if left := terms.left():
         reading.decline(*left)
     parts = {name: value for name, value in reading.parts.items() if name in Query.model_fields}

@@ -25,7 +25,7 @@ def odds_of_count(terms: Terms) -> float | None:
     if terms.has("order"):
         return 1 if "number" in said and "mass" not in noun else None
     if noun["topic"] in FAMILIES["payments"] or ("mass" in noun and noun["topic"] != "bills"):
-        return 0.2 if "number" in said and "mass" in noun else 0
+        return 0
     if "mass" in noun:
         return 0.25
     return 1 if any(terms.after(ask, "ask", "we", "status") is noun for ask in asks) else 0.5
@@ -40,7 +40,12 @@ def read_aggregate(reading: Reading) -> None:
     of_parties = any("party" in terms.after(term, "ask", "we") for ask, term in asks.items() if ask != "list")
     if "average" in asks and (counting or "list" in asks):
         reading.decline(*asks.values())
-    if of_parties and reading.asks_who and grouped and "order" not in parts:
+    if (
+        of_parties
+        and reading.asks_who
+        and parts.get("group", "") == reading.source.field("partner")
+        and "order" not in parts
+    ):
         parts["across"] = "count"
     elif "average" in asks:
         over_groups = is_sum and grouped and "order" not in parts

@@ -98,7 +98,7 @@ class Splitter:
         words = self._words[position : position + length]
         gaps = ["", *(self._text[one.end : other.start] or " " for one, other in pairwise(words))]
         plain = "".join(gap + word.plain for gap, word in zip(gaps, words, strict=True))
-        return Term(words[0].start, words[-1].end, self._text[words[0].start : words[-1].end], meaning, plain)
+        return Term(words[0].start, words[-1].end, _bare(self._text[words[0].start : words[-1].end]), meaning, plain)
 
     def _with_name(self, terms: list[Term], inside: list[Term], tag: str) -> list[Term]:
         """Memory's mark joins known words to a name, but makes no name of known words alone."""
@@ -128,4 +128,8 @@ class Splitter:
     def _merged(self, terms: list[Term], kind: str | None) -> Term:
         start, end = terms[0].start, terms[-1].end
         plain = " ".join(term.plain or term.text for term in terms)
-        return Term(start, end, self._text[start:end], {"name": kind} if kind else {"unknown": ""}, plain)
+        return Term(start, end, _bare(self._text[start:end]), {"name": kind} if kind else {"unknown": ""}, plain)
+
+
+def _bare(words: str) -> str:
+    return re.sub(r"['’]s$", "", words)

@@ -96,11 +96,9 @@ def _narrow(reading: Reading, state: str, term: Term) -> None:
     terms, noun = reading.terms, reading.noun
     if state in _SETTLEMENTS:
         # "How much did we pay on these bills" is not the total of the bills that are paid.
-        asks = terms.having("ask", "sum", "what")
-        paying = any(ask.start < term.start < noun.start for ask in asks) or (
-            state == "paid" and terms.says("how much")
-        )
-        if paying and not terms.touching(term, noun):
+        between = [each for each in terms.all if term.start < each.start < noun.start]
+        describes = term.start < noun.start and all(each.has("party", "state", "status") for each in between)
+        if not describes and (term.start < noun.start or (state == "paid" and terms.says("how much"))):
             reading.decline(term, noun)
         reading.narrow(reading.field("settlement", term), "in", _SETTLEMENTS[state])
         return

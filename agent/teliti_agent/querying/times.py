@@ -31,6 +31,8 @@ _SAME |= {
 def names_period(text: str, before: Sequence[str], today: datetime.date) -> bool:
     """`before` holds the words that lead up to the text."""
     words = re.findall(r"\w+", text)
+    if text in ("the month", "the year", "the quarter", "the week"):
+        return bool(before) and before[-1] in ("for", "during")
     if not words or words[0] in _LEADS or _NO_PERIOD.fullmatch(text) or text.startswith(("bulan tahun", "bulan 20")):
         return False
     # "January and March" is two periods.
@@ -51,6 +53,7 @@ def is_range(text: str) -> bool:
 
 def period_of(text: str, today: datetime.date, *, ahead: bool = False) -> Period | None:
     """A month without its year is the last that has begun or, with `ahead`, the nearest."""
+    text = re.sub(r"^month of |^year (?=20)", "", re.sub(r"^the (?=\w+$)", "this ", text))
     for written, meant in _SAME.items():
         text = re.sub(rf"\b{written}\b", meant, text)
     text = re.sub(r"\b((?:awal|akhir) (?:tahun|bulan|minggu))(?= sampai|$)", r"\1 ini", text)

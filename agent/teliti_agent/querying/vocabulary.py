@@ -67,7 +67,8 @@ class Vocabulary:
         """The labels of the fields of `sources` count too, where no other meaning has those words."""
         fixed = _fixed()
         named = {_phrase(w): {"topic": each.code} for each in catalogue.sources.values() for w in each.words}
-        self._phrases: dict[Phrase, Meaning] = {**named, **fixed.phrases}
+        known = {phrase: meaning for phrase, meaning in fixed.phrases.items() if "topic" in meaning}
+        self._phrases: dict[Phrase, Meaning] = {**fixed.phrases, **named, **known}
         for source in sources:
             # "Not Paid" is a choice of Odoo's, but people mean "not fully paid".
             own = {
