@@ -16,6 +16,7 @@ from teliti_agent.questions import NeedsAnswer
 from teliti_agent.rules import Refusal
 from teliti_agent.tools import Call
 
+FILE = Path(__file__).with_suffix(".txt")
 TODAY = date(2026, 6, 17)
 PARTNERS = {
     "sales": (
@@ -43,7 +44,7 @@ def short(name):
     return name.split()[not name.startswith(("Marlowe", "Vantara"))]
 
 
-def cases(file=Path(__file__).with_suffix(".txt")):
+def cases(file=FILE):
     lines = (line for line in file.read_text(encoding="utf-8").splitlines() if line and not line.startswith("#"))
     return [tuple(line.split(" => ")) for line in lines]
 

@@ -27,7 +27,7 @@ def read_dates(reading: Reading) -> None:
                 reading.decline(earlier, term)
             reading.narrow(name, operator, day)
     for term in terms.take("edge", "now"):
-        if due := next((each for each in terms.having("state", *DUE) if "dated" not in each.taken), None):
+        if (due := terms.before(term))["state"] in ("matured", "due") and "dated" not in due.taken:
             due.take("dated")
             reading.narrow(reading.field("due", term), "<=", reading.today)
     if terms.take("always") and bounded:
@@ -38,7 +38,7 @@ def is_stock(reading: Reading) -> bool:
     """Whether the question is about a balance, which runs from the beginning of the books."""
     terms, earlier, groups = reading.terms, reading.earlier, reading.account_groups
     kept = not groups & {"income", "expense"} if groups else reading.code == "journal_items" and terms.has("balance")
-    moving = terms.has("movement", "measure", "flow", "records", "booked") or terms.having("ask", "list")
+    moving = terms.has("movement", "measure", "flow", "records", "booked") or bool(terms.having("ask", "list"))
     if earlier and not terms.has("balance"):
         moving = moving or bool(earlier.measure) or any(each.operator == ">=" for each in earlier.filters)
     return (kept or reading.code == "cash") and not moving
@@ -102,6 +102,8 @@ def _is_due(reading: Reading, term: Term, before: Term, edge: str) -> bool:
     only = bool(dues) and len(terms.having("period")) == 1
     if before["state"] in DUE or (dues and "period" in before and "dated" in dues[0].taken):
         return True
+    if only and edge and term.start < dues[0].start and _period(reading, term).first == reading.today:
+        return False  # "As of today, what must we pay?"
     if only and (before is not reading.noun or reading.family == "debts"):
         return True
     if earlier and not dues:
@@ -119,7 +121,7 @@ def _bounds(reading: Reading, term: Term, name: str, edge: str, period: Period) 
     if edge in open_ended:
         return open_ended[edge]
     at_end = edge in ("on", "until") or edge_of(term.plain) == "end"
-    is_open = bool(terms.having("state", "overdue", "unpaid", "current")) or reading.family == "debts"
+    is_open = bool(terms.having("state", "overdue", "unpaid", "current", "payable")) or reading.family == "debts"
     of_the_noun = terms.before(term, "from") is reading.noun and reading.family != "debts"
     # "Overdue as of today" is plain "overdue".
     if (
@@ -146,9 +148,13 @@ def _bounds(reading: Reading, term: Term, name: str, edge: str, period: Period) 
 
 
 def _means_balance(reading: Reading, term: Term) -> bool:
-    return not reading.terms.has("state") and "balance" == reading.choose(
-        f"What is “{term.text}” about?",
-        f"Apa maksud “{term.text}”?",
-        balance=("The balance at its end", "Saldo pada akhirnya"),
-        open=("What arose then and is still open", "Yang timbul saat itu dan masih terbuka"),
+    return (
+        not reading.terms.has("state")
+        and reading.choose(
+            f"What is “{term.text}” about?",
+            f"Apa maksud “{term.text}”?",
+            balance=("The balance at its end", "Saldo pada akhirnya"),
+            open=("What arose then and is still open", "Yang timbul saat itu dan masih terbuka"),
+        )
+        == "balance"
     )

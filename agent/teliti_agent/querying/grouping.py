@@ -27,6 +27,8 @@ def _heads(reading: Reading, party: Term, main: Term) -> bool:
     if "topic" in after and terms.touching(party, after) and not after.has("mass") and not party.has("plural"):
         return False
     follows_noun = "topic" in before and terms.touching(before, party)
+    if before.plain == "what" and not terms.touching(before, party) and not terms.has("order"):
+        return False
     if before.has("number", "which", "top") or ("which" in after and not follows_noun):
         return True
     if main and main.start < party.start:

@@ -30,6 +30,9 @@ def _named(reading: Reading) -> Iterator[tuple[str, Term]]:
     for term in terms.take("measure"):
         yield reading.field(term["measure"], term), term
     for term in terms.having("basis"):
+        if term["basis"] == "untaxed" and reading.code in ("expenses", "income"):
+            term.means("filler")
+            continue
         yield reading.field(term["basis"], term), term
     if reading.code == "cash" or reading.account_groups == {"asset"}:
         for term in terms.take("flow", "in", "out"):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from teliti_agent.accounting.lookups import Lookup, identify
+from teliti_agent.accounting.memories import Recalled
 from teliti_agent.accounting.names import Name
 from teliti_agent.accounting.records import Match, Matches
 from teliti_agent.querying.meanings import GLOSSES, Guess
@@ -62,7 +63,9 @@ def _named(reading: Reading, term: Term) -> Lookup[bool]:
     if term["name"] != "account":
         partners = yield Call("find_partner", {"name": term.text[:200]})
     # "Retail" alone is no name of PT Nirwasita Retail.
-    if partners.sure and (is_partner or set(given.words) & set(_leading(partners.sure))):
+    if partners.sure and (
+        is_partner or isinstance(partners.sure, Recalled) or set(given.words) & set(_leading(partners.sure))
+    ):
         return _keep(reading, term, "partner", partners.sure)
     accounts: list[Match] = []
     for name in [] if given.form else _account_names(reading, term):

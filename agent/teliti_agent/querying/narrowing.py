@@ -1,6 +1,6 @@
 """Filters on partners, accounts and the other fields that a question names."""
 
-from teliti_agent.querying.reading import SUMS, Reading, side_of
+from teliti_agent.querying.reading import Reading, side_of
 from teliti_agent.querying.terms import Term
 
 _EXCLUDED = ("to", "from", "of", "party", "unit", "and", "name", "with")
@@ -21,13 +21,16 @@ def read_named(reading: Reading) -> None:
         for operator, keys in ids.items():
             if keys:
                 reading.narrow(reading.field(role, next(iter(named))), operator, list(dict.fromkeys(keys)))
-    parties = terms.take("party")
-    if parties and (name := reading.source.field("party")) and any(term["party"] != "any" for term in parties):
-        reading.narrow(name, "=", "customer" if side_of(reading.code) == "customer" else "supplier")
-    elif reading.family in (*SUMS, "entries") and not side_of(reading.code) and not reading.partners:
-        # Nothing in these tells a customer's records from a vendor's.
-        if parties and "group" not in reading.parts:
-            reading.decline(*parties)
+
+
+def read_party(reading: Reading) -> None:
+    """A word such as "customer" has mostly chosen the source already."""
+    parties, side = reading.terms.take("party"), side_of(reading.code)
+    sided = [term for term in parties if term["party"] != "any"]
+    if sided and (name := reading.source.field("party")):
+        reading.narrow(name, "=", "customer" if side == "customer" else "supplier")
+    elif sided and not (side or reading.partners or "group" in reading.parts):
+        reading.decline(*sided)
 
 
 def read_values(reading: Reading) -> None:

@@ -1,6 +1,7 @@
 """From a question about the books to one call of `query_books`. Each word is used, asked about, or declined."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.marks import Marks
@@ -12,8 +13,8 @@ from teliti_agent.querying.measuring import read_measure
 from teliti_agent.querying.naming import MOST_NAMES, mark_accounts, read_names
 from teliti_agent.querying.ordering import read_order
 from teliti_agent.querying.query import Query
-from teliti_agent.querying.reading import FAMILIES, Reading, code_of
-from teliti_agent.querying.schema import Catalogue
+from teliti_agent.querying.reading import FAMILIES, Reading, code_of, family_of
+from teliti_agent.querying.schema import ROLES, Catalogue
 from teliti_agent.querying.splitting import Splitter
 from teliti_agent.querying.subject import read_subject
 from teliti_agent.querying.terms import Term, Terms
@@ -59,24 +60,37 @@ def _split(marks: Marks, request: Request, catalogue: Catalogue, earlier: Query 
     terms = splitter.terms()
     mark_accounts(terms)
     states.negate(terms)
+    states.read_verbs(terms)
     shaping.drop_idle_asks(terms)
     return terms
 
 
 def _take_pronouns(reading: Reading, request: Request) -> None:
     """ "This customer" is the open contact, and "they" the partner that is named or was last asked about."""
-    earlier, terms = reading.earlier, reading.terms
+    terms = reading.terms
+    known = request.partner_id or _last_partner(request)
     for term in terms.having("them"):
-        if (
-            earlier
-            or terms.having("name", "partner")
-            or terms.has("unknown")
-            or (term.plain == "mereka" and terms.having("party"))
-        ):
+        named = (
+            terms.has("unknown") or terms.having("name", "partner") or (term.plain == "mereka" and terms.has("party"))
+        )
+        if named or (reading.earlier and not request.same_partner):
             term.means("filler")
-        elif request.partner_id:
-            reading.partners[term] = request.partner_id
+        elif known:
+            reading.partners[term] = known
             term.means("filler")
+    for one, other in pairwise(terms.all) if not reading.earlier else ():
+        for noun, word in (one, other.plain in ("ini", "tersebut")), (other, one.plain in ("this", "these", "those")):
+            # "This invoice" must never get the figure of all invoices.
+            if word and family_of(noun["topic"]) in ("documents", "credit_notes", "payments"):
+                reading.decline(one, other)
+
+
+def _last_partner(request: Request) -> int | None:
+    for topic in (each.topic for each in request.history[:1] if each.topic and each.topic.tool == TOOL):
+        for each in Query.model_validate(topic.arguments["query"]).filters:
+            if each.field in ROLES["partner"] and each.operator == "in" and isinstance(each.value, list):
+                return int(each.value[0]) if len(each.value) == 1 else None
+    return None
 
 
 def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
@@ -89,6 +103,7 @@ def _calls(reading: Reading, guesses: Mapping[Term, Guess]) -> Plan:
     read_group(reading)
     states.read_settlement(reading)
     narrowing.read_named(reading)
+    narrowing.read_party(reading)
     narrowing.read_values(reading)
     read_thresholds(reading)
     if earlier:

@@ -85,14 +85,14 @@ class Reading:
         return family_of(self.code)
 
     def field(self, role: str, term: Term | None = None) -> str:
-        if name := self.source.field(role):
-            return name
-        (english, indonesian), name = _MISSING.get(role, ("such amount", "nilai seperti itu")), self.source.name
-        words = f"“{term.text}”" if term else self.marks.judge.say("that", "itu")
-        self.refuse(
-            f"I cannot answer {words}: “{name}” has no {english} that I may use.",
-            f"Saya tidak bisa menjawab {words}: “{name}” tidak punya {indonesian} yang boleh saya pakai.",
-        )
+        if not (name := self.source.field(role)):
+            english, indonesian = _MISSING.get(role, ("such amount", "nilai seperti itu"))
+            words = f"“{term.text}”" if term else self.marks.judge.say("that", "itu")
+            self.refuse(
+                f"I cannot answer {words}: “{self.source.name}” has no {english} that I may use.",
+                f"Saya tidak bisa menjawab {words}: “{self.source.name}” tidak punya {indonesian} yang boleh dipakai.",
+            )
+        return name
 
     def narrow(self, name: str, operator: Any, value: Any) -> None:
         condition = Filter(

@@ -85,7 +85,9 @@ def _wants_records(reading: Reading, asks: dict[str, Term], is_sum: bool) -> boo
     if not reading.source.amount:
         return True
     of_money = noun["topic"] in FAMILIES["payments"] if noun else _names_no_record(reading)
-    return not (of_money or terms.says("sisa") or terms.has("balance"))
+    return not (
+        of_money or terms.says("sisa") or terms.has("balance") or (terms.says("what") and terms.says("left to pay"))
+    )
 
 
 def _names_no_record(reading: Reading) -> bool:

@@ -89,7 +89,7 @@ def _leaning(reading: Reading, code: str, mentions: list[Term]) -> str | None:
         if active and not terms.has("to", "from") and code_of(term) in _DOER:
             return _DOER[code_of(term)]
     sides = [side_of(code), *(side_of(code_of(term)) for term in mentions)]
-    sides += [reading.earlier and side_of(reading.earlier.source)]
+    sides += [side_of(reading.earlier.source) if reading.earlier else None]
     sides += [CUSTOMER if terms.having("verb", "documents") or (family == "debts" and reading.asks_who) else None]
     return next(filter(None, sides), None)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from teliti_agent.accounting.amounts import find_numbers
+from teliti_agent.accounting.dates import MONTHS
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.querying.terms import Term, Terms
 from teliti_agent.querying.times import LONGEST_PERIOD, names_period
@@ -14,7 +15,20 @@ from teliti_agent.querying.vocabulary import LONGEST_PHRASE, WORD, Meaning, Voca
 _FORMS = ("pt", "cv", "ud", "pd")
 # After these, "per bulan" is the start of "per bulan lalu".
 _RELATIVE = ("ini", "lalu", "kemarin", "depan", "berjalan")
-_OUTSIDE_NAMES = ("ask", "which", "party", "per", "by", "to", "from", "we", "us", "balance", "period", "order")
+_OUTSIDE_NAMES: tuple[str, ...] = (
+    "ask",
+    "which",
+    "party",
+    "per",
+    "by",
+    "to",
+    "from",
+    "we",
+    "us",
+    "balance",
+    "period",
+    "order",
+)
 _OUTSIDE_NAMES += ("unit", "state", "status", "verb")
 
 
@@ -47,7 +61,9 @@ class Splitter:
         plain = self._vocabulary.plain(match[0])
         in_name = any(start <= match.start() < end and tag == "partner" for start, end, tag in self._spans)
         in_number = any(each.start <= match.start() < each.end for each in self._numbers.values())
-        if not (in_name or in_number) and (meant := self._vocabulary.corrected(plain)):
+        meant = None if in_name or in_number else self._vocabulary.corrected(plain)
+        # A capital within a sentence is a name's, or a month's.
+        if meant and (meant in MONTHS or not match[0].istitle() or not match.start()):
             self.corrections[match[0]] = plain = meant
         return [_Word(*match.span(), part) for part in plain.split()]
 
@@ -90,7 +106,8 @@ class Splitter:
         before = [word.plain for word in self._words[max(0, position - 2) : position]]
         for length in range(min(LONGEST_PERIOD, len(self._words) - position), 0, -1):
             term = self._make(position, length, {"period": ""})
-            if names_period(term.plain, before, self._today):
+            following = "".join(word.plain for word in self._words[position + length :][:1])
+            if names_period(term.plain, before, following, self._today):
                 return term
         return None
 

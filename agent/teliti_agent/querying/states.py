@@ -28,6 +28,17 @@ def negate(terms: Terms) -> None:
         # "Ada tunggakan tidak?" only makes it a question.
         if term.plain == "tidak" and (not terms.after(term) or "we" in terms.after(term)) and not term.taken:
             term.means("filler")
+
+
+def read_verbs(terms: Terms) -> None:
+    for term in terms.having("verb"):
+        # In "yang menagih kita" we are the object.
+        if (
+            (after := terms.after(term)).plain == "kita"
+            and terms.touching(term, after)
+            and term.plain.startswith(("me", "nagih"))
+        ):
+            after.means("us", "to")
     for term in terms.having("verb", "payments"):
         if term["state"] not in ("", "paid"):
             # It still tells who is to pay, but no payment is asked about.

@@ -70,7 +70,7 @@ def _settle_loose_words(reading: Reading) -> Lookup[None]:
         if term["topic"] == "ppn" and not terms.having("side"):
             question = f"Is “{term.text}” PPN? I have no other tax.", f"“{term.text}” itu PPN? Pajak lain belum bisa."
             reading.choose(*question, ppn=("Yes, PPN", "Ya, PPN"))
-        elif term["topic"] == "cash" and reading.accounts and not terms.having("and"):
+        elif term["topic"] == "cash" and (reading.accounts or terms.has("verb")) and not terms.has("and"):
             term.means("filler")
         elif term["topic"] == "cash" and len(terms.having("topic")) == 1 and not reading.accounts:
             options = {
@@ -114,6 +114,7 @@ def _implied(reading: Reading) -> str:
     if parties := terms.having("party"):
         if terms.has("sort") or terms.having("order", "largest", "smallest", "most", "least"):
             return "trade"
+    if parties and not terms.says("uang", "duit", "dana", "money", "how much", "nilai"):
         return "parties" if any(term["party"] in SIDES for term in parties) else "contacts"
     usual = [*FAMILIES["trade"], *FAMILIES["documents"], *FAMILIES["debts"]]
     return reading.choose_source("What is the question about?", "Pertanyaannya tentang apa?", usual)

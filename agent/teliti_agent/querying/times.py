@@ -28,11 +28,11 @@ _SAME |= {
 }
 
 
-def names_period(text: str, before: Sequence[str], today: datetime.date) -> bool:
-    """`before` holds the words that lead up to the text."""
+def names_period(text: str, before: Sequence[str], following: str, today: datetime.date) -> bool:
+    """`before` holds the words that lead up to the text, and `following` the next."""
     words = re.findall(r"\w+", text)
     if text in ("the month", "the year", "the quarter", "the week"):
-        return bool(before) and before[-1] in ("for", "during")
+        return bool(before) and before[-1] in ("for", "during") and following != "of"
     if not words or words[0] in _LEADS or _NO_PERIOD.fullmatch(text) or text.startswith(("bulan tahun", "bulan 20")):
         return False
     # "January and March" is two periods.

@@ -22,7 +22,17 @@ LONGEST_PHRASE = 8
 _ENDINGS = ("nya", "kah", "lah", "2", "ny")
 _VERB_ENDINGS = ("", "kan", "in", "ing", "s")
 _ASKING = {"filler", "show", "sort", "breakdown"}
-_TIME_WORDS = ("kemarin", "sebelumnya", "berjalan", "semester", "previous", "yesterday", "today", "tomorrow", "depan")
+_TIME_WORDS: Phrase = (
+    "kemarin",
+    "sebelumnya",
+    "berjalan",
+    "semester",
+    "previous",
+    "yesterday",
+    "today",
+    "tomorrow",
+    "depan",
+)
 _TIME_WORDS += ("lalu", "terakhir", "next", "past", *(name for name in MONTHS if len(name) > 4))
 
 
@@ -67,7 +77,7 @@ class Vocabulary:
         """The labels of the fields of `sources` count too, where no other meaning has those words."""
         fixed = _fixed()
         named = {_phrase(w): {"topic": each.code} for each in catalogue.sources.values() for w in each.words}
-        known = {phrase: meaning for phrase, meaning in fixed.phrases.items() if "topic" in meaning}
+        known = {phrase: meaning for phrase, meaning in fixed.phrases.items() if "unsupported" not in meaning}
         self._phrases: dict[Phrase, Meaning] = {**fixed.phrases, **named, **known}
         for source in sources:
             # "Not Paid" is a choice of Odoo's, but people mean "not fully paid".

@@ -35,7 +35,7 @@ class TelitiRun(models.Model):
         return Catalogue(sources, {each.id: Account(tuple(own), each.internal_group) for each, *own in rows})
 
     def answer_file(self) -> int:
-        """The id of an attachment with the answer's rows as XLSX. They are those that were shown, read no second time."""
+        """The id of an attachment with the answer's rows as XLSX, just as they were shown."""
         run = self.sudo(False).ensure_one()
         if run.user_id != self.env.user:
             raise AccessError(self.env._("Only the user who asked can download this answer."))
