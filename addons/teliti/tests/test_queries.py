@@ -141,6 +141,11 @@ class TestFigures(QueryCase):
         run = self.query("sales")
         self.assertEqual((run.state, bool(run.result)), ("failed", False))
 
+    def test_a_question_in_words_and_its_follow_up(self):
+        first = self.ask("berapa total penjualan bulan Mei 2026?")
+        then = self.ask("kalau Juni 2026?", conversation_id=first.conversation_id.id)
+        self.assertEqual([run.result and run.result["value"] for run in (first, then)], [13e6, 2e6], then.answer)
+
     def test_limits_on_rows_and_time(self):
         self.patch(queries, "MOST_ROWS", 2)
         answer = self.answer("sales", aggregate="list")

@@ -111,9 +111,9 @@ def _implied(reading: Reading) -> str:
         return "debts" if (of_someone or summed) and not terms.having("state", "partial") else "documents"
     if terms.has("flow", "status"):
         return "documents" if terms.has("status") else "payments"
-    if parties := terms.having("party"):
-        if terms.has("sort") or terms.having("order", "largest", "smallest", "most", "least"):
-            return "trade"
+    parties = terms.having("party")
+    if parties and (terms.has("sort") or terms.having("order", "largest", "smallest", "most", "least")):
+        return "trade"
     if parties and not terms.says("uang", "duit", "dana", "money", "how much", "nilai"):
         return "parties" if any(term["party"] in SIDES for term in parties) else "contacts"
     usual = [*FAMILIES["trade"], *FAMILIES["documents"], *FAMILIES["debts"]]
