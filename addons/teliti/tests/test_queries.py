@@ -23,7 +23,7 @@ MAY = [
 class QueryCase(BooksCase):
     def setUp(self):
         super().setUp()
-        self.second = self.env["res.partner"].create({"name": "=CV Kedua", "is_company": True})
+        self.second = self.env["res.partner"].create({"name": "=CV Belibis", "is_company": True})
 
     def posted(self, price, move_type="out_invoice", day=date(2026, 5, 10), **values):
         move = self.draft_invoice(price, move_type, invoice_date=day, date=day, **values)
@@ -103,7 +103,7 @@ class TestFigures(QueryCase):
         above = [{"field": "amount_total_signed", "operator": ">", "value": 4_000_000}]
         self.assertEqual(self.answer("bills", filters=above)["value"], 5_550_000)
         ranked = self.rows("payables", group="partner_id", order="descending")
-        self.assertEqual(ranked, [("=CV Kedua", 5_550_000), ("PT Uji Sentosa", 2_775_000)])
+        self.assertEqual(ranked, [("=CV Belibis", 5_550_000), ("PT Uji Sentosa", 2_775_000)])
 
     def test_groups_by_time_and_weeks_begin_on_monday(self):
         months = self.rows("sales", group="date", interval="month")
@@ -123,7 +123,7 @@ class TestFigures(QueryCase):
         person = self.env["res.partner"].create({"name": "Budi", "parent_id": self.second.id})
         run = self.query("sales", filters=[{"field": "commercial_partner_id", "value": person.id}])
         self.assertEqual(run.result["value"], 4_000_000)
-        self.assertIn("partner is =CV Kedua", run.answer)
+        self.assertIn("partner is =CV Belibis", run.answer)
 
     def test_the_answer_tells_its_reading_and_its_rows_and_opens_as_those_records(self):
         run = self.query("sales", filters=MAY, group="commercial_partner_id", order="descending", limit=1)
@@ -161,7 +161,7 @@ class TestFigures(QueryCase):
         file = self.runs.env["ir.attachment"].browse(run.answer_file())
         self.assertEqual(run.answer_file(), file.id)
         sheet = zipfile.ZipFile(io.BytesIO(file.raw)).read("xl/worksheets/sheet1.xml").decode()
-        self.assertIn("<t>=CV Kedua</t>", sheet)
+        self.assertIn("<t>=CV Belibis</t>", sheet)
         self.assertIn("<v>4000000", sheet)
         self.assertNotIn("<f>", sheet)
         self.env.invalidate_all()
