@@ -14,6 +14,13 @@
         <field name="tool_names">audit_books</field>
     </record>
 
+    <record id="skill_documents" model="teliti.skill">
+        <field name="name">Documents</field>
+        <field name="sequence">40</field>
+        <field name="intents">policy, digest</field>
+        <field name="tool_names">search_library, digest_document</field>
+    </record>
+
     <record id="skill_memory" model="teliti.skill">
         <field name="name">Memory</field>
         <field name="sequence">50</field>

@@ -17,6 +17,17 @@ class TestBuiltInSkills(SkillsCase):
         self.assertIn("menonaktifkan keahlian “Bookkeeping”", run.answer)
         self.assertEqual(self.call("calculate", expression="6 * 7").state, "done")
 
+    def test_each_skill_has_the_tools_that_its_requests_need(self):
+        for text, skill in [
+            ("ingat, PT Uji Sentosa selalu ke akun 65110040", "memory"),
+            ("what do you remember about PT Uji Sentosa?", "memory"),
+            ("susun rencana minggu ini", "week"),
+        ]:
+            with self.subTest(text):
+                self.assertRecordValues(
+                    self.ask(text), [{"state": "done", "skill_id": self.env.ref(f"teliti.skill_{skill}").id}]
+                )
+
     def test_a_request_in_words_calls_only_its_skills_tools(self):
         skill = self.env.ref("teliti.skill_bookkeeping")
         skill.tool_names = skill.tool_names.replace("post_document", "")
@@ -44,12 +55,15 @@ class TestOwnSkills(SkillsCase):
         self.assertNotIn(("tool", "recap_ppn", "ok"), self.log(self.ask("tolong rekap PPN Juni 2025")))
 
     def test_a_tool_that_writes_is_shown_first_and_the_rules_still_hold(self):
-        self.new_skill("release this one", tool_names="post_document")
+        skill = self.new_skill("release this one", tool_names="post_document")
         self.use_model()
         invoice = self.held_invoice()
         run = self.ask("release this one", invoice)
         self.assertIn("document: Draft", run.question["text"])
         self.assertEqual((self.answer(run, "yes").state, invoice.state), ("needs_approval", "draft"))
+        skill.tool_names = "calculate"
+        run.approval_ids.with_user(self.manager).action_approve()
+        self.assertEqual((run.state, invoice.state), ("done", "posted"))
 
     def test_only_an_administrator_edits_skills(self):
         skill = self.new_skill("say hello", instructions="Say hello.").with_user(self.manager)

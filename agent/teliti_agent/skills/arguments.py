@@ -106,7 +106,8 @@ class Arguments:
                 options = {str(option): option for option in slot.options}
                 filled = options[judge.choose(*question, {text: text for text in options})]
             return filled if filled in slot.options and filled != slot.default else None, str(filled)
-        words = self._copied(filled)
+        periods = self._marks.spans("date") if slot.name == "period" else []
+        words = periods[0].text if len(periods) == 1 else self._copied(filled)
         if slot.kind != "text" and words not in (self.numbers if slot.kind == "number" else self.dates):
             words = ""
         if words and (found := self._parse(slot, words)):

@@ -4,22 +4,27 @@ Its prompts hold the request, the skill's instructions and the tools' declaratio
 """
 
 import json
+import math
 from collections.abc import Collection, Sequence
 
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import SURE, go_on, stopped
 from teliti_agent.accounting.marks import Marks
+from teliti_agent.accounting.prompts import NONE
 from teliti_agent.accounting.records import Document
 from teliti_agent.judge import normalised
 from teliti_agent.llm.interface import REPLY_TOKENS, LanguageModel
 from teliti_agent.rules import Refusal
 from teliti_agent.skills import prompts
 from teliti_agent.skills.arguments import Arguments
+from teliti_agent.skills.likeness import gist, gist_of_example
 from teliti_agent.skills.skill import Skill, model_for
 from teliti_agent.skills.slots import Slot, Unfillable, asking_schema, legend, read_slots
 from teliti_agent.tools import Call, Plan, Tool
 
 FILL_TOKENS = 300
+# Turns likeness into odds: a tool that is 0.15 closer in meaning is ten times as likely.
+SHARPNESS = 15
 
 
 def call(skill: Skill, tools: Sequence[Tool], reading: Collection[str], marks: Marks, request: Request) -> Plan:
@@ -64,7 +69,11 @@ def _pick(skill: Skill, tools: Sequence[Tool], model: LanguageModel, marks: Mark
     if len(tools) == 1:
         return tools[0]
     prompt = prompts.fitted(judge, model, prompts.tool_choice(skill, tools, marks.text), REPLY_TOKENS).prompt
-    name, share = next(iter(normalised(judge.vote(prompt)).items()))
+    request = gist(marks.tagging)
+    described = {tool.name: gist_of_example(f"{tool.name.replace('_', ' ')}. {tool.description}") for tool in tools}
+    memory = normalised({name: math.exp(SHARPNESS * request.meaning(described[name])) for name in described})
+    odds = judge.weigh(memory | {NONE: 1 - SURE}, prompt, {name: name for name in prompt.options})
+    name, share = next(iter(odds.items()))
     if name not in by_name or share < SURE:
         options = {tool.name: f"{tool.name}: {tool.description}" for tool in tools}
         options[""] = judge.say("None of these", "Tidak ada di sini")

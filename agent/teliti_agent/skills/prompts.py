@@ -70,9 +70,10 @@ def writing(skill: Skill, request: str, language: Language) -> Prompt:
 
 
 def tool_choice(skill: Skill, tools: Sequence[Tool], request: str) -> Prompt:
-    listed = (f"{tool.name}: {tool.description}" for tool in tools)
-    lines = [f"Name the tool that does what the request asks, or {NONE}.", *listed, skill.instructions]
-    return Prompt("\n".join(lines).strip(), (), request, (*(tool.name for tool in tools), NONE))
+    listed = ", ".join(tool.name for tool in tools)
+    lines = [f"Name the tool that does what the request asks: {listed}, or {NONE}.", skill.instructions]
+    examples = tuple((tool.description, tool.name) for tool in tools)
+    return Prompt("\n".join(lines).strip(), examples, request, (*(tool.name for tool in tools), NONE))
 
 
 _FILLED = (

@@ -62,6 +62,9 @@ class Marked:
     def marks(self, states):
         return self.tags
 
+    def head(self, name, states):
+        return np.ones(len(self.names[name])) / len(self.names[name])
+
 
 @pytest.fixture
 def scripted():

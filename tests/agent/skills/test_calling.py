@@ -84,6 +84,14 @@ def test_an_unclear_amount_is_a_question(call, scripted):
     assert question(call, "the fine on 12M", scripted(filled={"amount": "12M"}), tools=[fine]).startswith("What exact")
 
 
+def test_a_period_is_taken_whole(call, scripted):
+    def recap(period: str) -> None:
+        """Sum up."""
+
+    made = call("recap [June 2025|date]", scripted(filled={"period": "June"}), "yes", tools=[recap])
+    assert made.arguments == {"period": "June 2025"}
+
+
 def test_lists_and_choices(call, scripted):
     line = {"description": "desks", "price": "2jt", "quantity": "3", "ppn": "included", "luxury": False}
     made = call("quote 3 desks at 2jt with VAT", scripted(filled={"lines": [line]}), "yes", tools=[quote])
@@ -102,7 +110,7 @@ def test_a_tool_that_only_reads_is_called_at_once_unless_values_could_be_mixed_u
 
 def test_the_model_picks_the_tool_from_the_request_alone(call, scripted):
     model, earlier = scripted(filled={"amount": "5jt"}, choice="fine"), [Message(1, "STORED", "STORED", "done")]
-    assert call("what is due on 5jt", model, tools=[deposit, fine], history=earlier, referred=earlier).tool == "fine"
+    assert call("the fine on 5jt", model, tools=[deposit, fine], history=earlier, referred=earlier).tool == "fine"
     assert len(model.prompts) == 2 and "STORED" not in repr([*model.prompts, *model.schemas])
     assert question(call, "and this", scripted(choice="none"), tools=[deposit, fine]) == "Which of these should I do?"
 

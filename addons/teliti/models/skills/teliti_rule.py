@@ -13,10 +13,11 @@ class TelitiRule(models.Model):
 
     def _for_calls(self, run: models.Model) -> list[Rule]:
         rules: list[Rule] = super()._for_calls(run)
-        return rules if run.sudo().call or run.sudo().version_id else [partial(self._keep_to_skill, run), *rules]
+        # An approver's posting is made within the run too, but no words ask for it.
+        return [partial(self._keep_to_skill, run), *rules] if run.sudo().state == "running" else rules
 
     def _keep_to_skill(self, run: models.Model, tool: str, arguments: BaseModel) -> None:
-        """The rules are listed before the request is read, so its skill is looked up at each call."""
+        """The rules are listed before the request is read, so its skill, if any, is looked up at each call."""
         if (skill := run.skill_id) and tool not in skill._as_skill().callable_tools:
             reason = run._say(
                 f"This needs the tool {tool}, which the skill “{skill.name}” does not have.",
