@@ -14,6 +14,13 @@
         <field name="tool_names">audit_books</field>
     </record>
 
+    <record id="skill_questions" model="teliti.skill">
+        <field name="name">Questions about the books</field>
+        <field name="sequence">30</field>
+        <field name="intents">query</field>
+        <field name="tool_names">query_books, find_partner, find_account</field>
+    </record>
+
     <record id="skill_documents" model="teliti.skill">
         <field name="name">Documents</field>
         <field name="sequence">40</field>

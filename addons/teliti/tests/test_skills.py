@@ -21,6 +21,7 @@ class TestBuiltInSkills(SkillsCase):
         for text, skill in [
             ("ingat, PT Uji Sentosa selalu ke akun 65110040", "memory"),
             ("what do you remember about PT Uji Sentosa?", "memory"),
+            ("total penjualan ke PT Uji Sentosa bulan lalu", "questions"),
             ("susun rencana minggu ini", "week"),
         ]:
             with self.subTest(text):

@@ -141,8 +141,9 @@ def _hold_to(sources: Sources, text: str, page: Page, marks: Marks) -> None:
         raise Refusal(
             say("The language model wrote no whole sentence.", "Model bahasa tidak menulis satu kalimat pun.")
         )
-    if strangers := ", ".join(f"“{stranger.text}”" for stranger in sources.strangers(text)):
-        page.log("check", "figures", say("Not in the facts: ", "Tidak ada dalam fakta: ") + strangers, passed=False)
+    if strangers := sources.strangers(text):
+        first = f"“{strangers[0].text}”"
+        page.log("check", "figures", say("Not in the facts: ", "Tidak ada dalam fakta: ") + first, passed=False)
         raise Refusal(
             say(
                 "I withheld the model's text, because it named an amount or a date that is not in the facts that it"
