@@ -1,5 +1,6 @@
 from odoo import Command
 from odoo.exceptions import AccessError, ValidationError
+from odoo.tests import Form
 
 from .books_case import line
 from .memory_case import MemoryCase
@@ -120,6 +121,12 @@ class TestTheList(MemoryCase):
         ]:
             with self.subTest(values), self.assertRaises(ValidationError):
                 self.memories.create(values)
+
+    def test_the_form_adds_one_without_a_warning(self):
+        with Form(self.memories) as form:
+            form.kind, form.words, form.account_id = "nickname", "Cacing", self.bait
+            self.assertFalse(form.obstacle)
+        self.assertEqual(self.use("find_account", name="cacing").sure.id, self.bait.id)
 
     def test_another_companys_memory_is_out_of_reach(self):
         other = self.env["res.company"].create({"name": "PT Lain"})

@@ -18,13 +18,13 @@ class TelitiMemory(models.Model):
     @api.depends_context("lang", "uid")
     def _compute_obstacle(self) -> None:
         for memory in self:
-            memory.obstacle = memory.id and memory._obstacle(language_of(self.env.lang))
+            memory.obstacle = bool(memory.id) and memory._obstacle(language_of(self.env.lang))
 
     @api.depends("kind", "words", "partner_id", "account_id")
     @api.depends_context("lang", "uid")
     def _compute_display_name(self) -> None:
         for memory in self:
-            memory.display_name = memory.id and memory._fact(language_of(self.env.lang)).removesuffix(".")
+            memory.display_name = bool(memory.id) and memory._fact(language_of(self.env.lang)).removesuffix(".")
 
     def _fact(self, language: Language) -> str:
         partner, account = say(language, "a contact", "sebuah kontak"), say(language, "an account", "sebuah akun")

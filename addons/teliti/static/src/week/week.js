@@ -20,8 +20,12 @@ export class Week extends Component {
     setup() {
         this.orm = useService("orm");
         this.conversation = useState(this.env.conversation);
-        this.state = useState({ refusal: "" });
+        this.state = useState({ accepted: null, refusal: "" });
         this.reasons = REASONS;
+    }
+
+    get accepted() {
+        return this.state.accepted || this.props.run.week_accepted;
     }
 
     get hasTasks() {
@@ -46,13 +50,13 @@ export class Week extends Component {
     }
 
     wasSkipped({ model, id }) {
-        return this.props.run.week_accepted?.skipped?.some(({ task }) => task.model === model && task.id === id);
+        return this.accepted?.skipped?.some(({ task }) => task.model === model && task.id === id);
     }
 
     accept() {
         return this.conversation.act(async () => {
-            const { state, answer } = await this.orm.silent.call("teliti.run", "accept_week", [[this.props.run.id]]);
-            this.state.refusal = state === "done" ? "" : answer;
+            const outcome = await this.orm.silent.call("teliti.run", "accept_week", [[this.props.run.id]]);
+            Object.assign(this.state, { accepted: outcome.result, refusal: outcome.answer });
         });
     }
 }

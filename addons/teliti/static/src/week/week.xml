@@ -1,7 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <templates>
     <t t-name="teliti.Week">
-        <t t-set="accepted" t-value="props.run.week_accepted"/>
         <section t-if="hasTasks or props.result.left.length" class="o_teliti_week d-flex flex-column gap-2">
             <t t-if="hasTasks">
                 <div t-foreach="props.result.days" t-as="day" t-key="day.date" class="o_teliti_day border rounded-3 px-3 py-2">
