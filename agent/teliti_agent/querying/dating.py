@@ -62,7 +62,7 @@ def _edge(reading: Reading, term: Term) -> str:
     if before.offers("edge") and before["edge"] != "now":
         before.take()
         return before["edge"]
-    if ("per" in before and "unit" not in before) or before.has("between", "by"):
+    if ("per" in before and not before.has("unit", "every")) or before.has("between", "by"):
         before.take()
         return "" if "between" in before else "until" if "by" in before else "on"
     if "to" in before and "period" in terms.before(before):

@@ -42,7 +42,8 @@ def _wants_several(reading: Reading) -> bool:
     listed = bool(terms.having("ask", "list")) and not terms.says("kapan", "when")
     records = noun.plain.endswith("s") and "group" not in reading.parts
     records = records and (reading.family not in SUMS or not terms.says("is", "was"))
-    return (terms.has("top", "plural") or listed or records) and not terms.has("single")
+    top = terms.has("top") and not terms.says("is", "was", "who", "siapa")
+    return (top or terms.has("plural") or listed or records) and not terms.has("single")
 
 
 def _order_groups(reading: Reading, kind: str, orders: list[Term]) -> None:

@@ -53,7 +53,7 @@ def is_range(text: str) -> bool:
 
 def period_of(text: str, today: datetime.date, *, ahead: bool = False) -> Period | None:
     """A month without its year is the last that has begun or, with `ahead`, the nearest."""
-    text = re.sub(r"^month of |^year (?=20)", "", re.sub(r"^the (?=\w+$)", "this ", text))
+    text = re.sub(r"^month of (?!this|the|last)|^year (?=20)", "", re.sub(r"^the (?=\w+$)", "this ", text))
     for written, meant in _SAME.items():
         text = re.sub(rf"\b{written}\b", meant, text)
     text = re.sub(r"\b((?:awal|akhir) (?:tahun|bulan|minggu))(?= sampai|$)", r"\1 ini", text)

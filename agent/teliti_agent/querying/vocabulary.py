@@ -20,8 +20,8 @@ Meaning = Mapping[str, str]
 WORD = re.compile(r"\w+(?:['’]\w+)?|[<>=≤≥%&+]")
 LONGEST_PHRASE = 8
 _ENDINGS = ("nya", "kah", "lah", "2", "ny")
-_VERB_ENDINGS = ("", "kan", "in", "ing", "s")
-_ASKING = {"filler", "show", "sort", "breakdown"}
+_PREFIXES, _SUFFIXES = ("", "di", "me", "mem", "men", "meng", "nge"), ("", "kan", "in", "i", "ing", "s", "ed")
+_VERBAL = {"filler", "show", "sort", "breakdown", "verb", "flow"}
 _TIME_WORDS: Phrase = (
     "kemarin",
     "sebelumnya",
@@ -111,9 +111,9 @@ class Vocabulary:
         return f"{stem} {stem}" if word == f"{stem}2" and stem in ("rata", "masing", "kira") else stem
 
     def _root(self, word: str) -> str:
-        """Affixes change what most words mean, but not those that only ask: "direkap", "jumlahin", "showing"."""
-        roots = (word.removeprefix(start).removesuffix(end) for start in ("", "di") for end in _VERB_ENDINGS)
-        return next((root for root in roots if len(root) > 3 and _ASKING & set(self._phrases.get((root,), ()))), word)
+        """A verb keeps its meaning under most affixes, as in "direkap", "jumlahin" and "showing". A noun does not."""
+        roots = (word.removeprefix(start).removesuffix(end) for start in _PREFIXES for end in _SUFFIXES)
+        return next((root for root in roots if len(root) > 3 and _VERBAL & set(self._phrases.get((root,), ()))), word)
 
     def corrected(self, word: str) -> str | None:
         """The one word of the vocabulary that an unknown word is a slip for."""
