@@ -67,6 +67,8 @@ def _edge(reading: Reading, term: Term) -> str:
         return "" if "between" in before else "until" if "by" in before else "on"
     if "to" in before and "period" in terms.before(before):
         return "until"
+    if before.plain in ("ke", "kepada", "to") and term.text.isalpha():
+        reading.decline(before, term)  # Agus and April are people too.
     goes_on = after["edge"] == "now" or ((after["edge"] == "until" or "to" in after) and "period" in terms.after(after))
     is_past = _period(reading, term).last < reading.today
     if (goes_on and is_past) or ("from" in before and (goes_on or edge_of(term.plain) == "start")):
@@ -105,6 +107,8 @@ def _is_due(reading: Reading, term: Term, before: Term, edge: str) -> bool:
     if only and edge and term.start < dues[0].start and _period(reading, term).first == reading.today:
         return False  # "As of today, what must we pay?"
     if only and (before is not reading.noun or reading.family == "debts"):
+        return True
+    if (reading.family == "debts" or terms.having("state", "unpaid")) and _period(reading, term).first > reading.today:
         return True
     if earlier and not dues:
         return any(each.field == reading.source.field("due") and each.operator == "<=" for each in earlier.filters)

@@ -138,12 +138,15 @@ def _resembles(reading: Reading, term: Term, match: Match) -> bool:
 def _keep(reading: Reading, term: Term, kind: str, match: Match) -> bool:
     terms = reading.terms
     (reading.partners if kind == "partner" else reading.accounts)[term] = match.id
-    if kind == "account":
-        if (head := _head(reading, term)) and not term.number:
-            head.means("filler")
-        for each in terms.around(term):
-            if each["unit"] == "account" and not terms.before(each).has("per", "by"):
-                each.means("filler")
+    if kind == "account" and (head := _head(reading, term)) and not term.number:
+        head.means("filler")
+    for each in terms.around(term):
+        if (
+            each["unit"] == "account"
+            and (kind == "account" or each.plain == "account")
+            and not terms.before(each).has("per", "by")
+        ):
+            each.means("filler")
     term.meaning, term.taken = {"name": kind}, {"name"}
     return True
 

@@ -40,7 +40,7 @@ def _said(reading: Reading, code: str, mentions: list[Term]) -> Iterator[tuple[s
     yield from ((term["side"], term) for term in terms.take("side"))
     yield from ((term["party"], term) for term in terms.having("party", *SIDES))
     yield from ((side, term) for term in mentions if (side := _of_mention(reading, term, family)))
-    for term in terms.take("flow") if family in _INWARD else ():
+    for term in terms.take("flow") if family in _INWARD and family != "debts" else ():
         # What a vendor sends, we receive.
         theirs = "us" in terms.after(term) or "party" in terms.before(term, "order") or terms.after(term)["from"]
         inward = term["flow"] == "in" or (theirs and family != "payments") or "by" in terms.after(term)

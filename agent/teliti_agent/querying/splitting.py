@@ -119,6 +119,8 @@ class Splitter:
 
     def _with_name(self, terms: list[Term], inside: list[Term], tag: str) -> list[Term]:
         """Memory's mark joins known words to a name, but makes no name of known words alone."""
+        if tag == "partner" and inside and "period" in inside[-1] and all("filler" in term for term in inside[:-1]):
+            inside[-1].means("unknown")
         # A source's word beside an account's name is tried with it later, as "biaya" is with "sewa".
         edges = _OUTSIDE_NAMES + (("filler", "topic") if tag == "acct" else ())
         while inside and inside[0].has(*edges) and not (tag == "partner" and inside[0].has("ask", "order")):
