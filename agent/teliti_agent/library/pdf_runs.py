@@ -80,7 +80,8 @@ class _Drawing:
         elif operator == b"Tf":
             self._state = replace(state, font=operands[0], size=float(operands[1]))
         elif operator in _SETTINGS:
-            self._state = _State(**vars(state) | {_SETTINGS[operator]: float(operands[0])})
+            setting: dict[str, Any] = {_SETTINGS[operator]: float(operands[0])}
+            self._state = replace(state, **setting)
         elif operator in (b"BT", b"Tm"):
             self._line = self._pen = _times(operands if operator == b"Tm" else _UNMOVED, _UNMOVED)
         elif operator in (b"Td", b"TD"):
