@@ -5,9 +5,9 @@
         <field name="model">teliti.skill</field>
         <field name="arch" type="xml">
             <list decoration-muted="not active">
-                <field name="name"/>
+                <field name="name" width="240px"/>
                 <field name="tool_names"/>
-                <field name="built_in"/>
+                <field name="built_in" width="80px"/>
                 <field name="active" widget="boolean_toggle"/>
             </list>
         </field>

@@ -67,9 +67,8 @@ def write(skill: Skill, page: Page, marks: Marks, request: Request) -> Plan:
     sources = Sources([skill.instructions, marks.text, *context.texts.values()], judge.language, request.today)
     with closing(model.stream(context.prompt, REPLY_TOKENS)) as stream:
         text, ended = _take_down(stream, sources, page)
-    written = model.count(text)
-    judge.tokens += context.tokens + written
-    if not ended or written >= REPLY_TOKENS - 2:
+    judge.tokens += context.tokens + model.count(text)
+    if not ended:
         # The last line may end in half a figure.
         text = text[: max(text.rfind("\n"), text.rfind(". ") + 1, 0)]
         marks.assume(
@@ -112,9 +111,9 @@ def _follow(lookup: Lookup[Document | None], page: Page) -> Document | None:
 
 def _take_down(stream: Iterator[str], sources: Sources, page: Page) -> tuple[str, bool]:
     """The text, and whether it is whole. A figure is shown only once it is found in the sources."""
-    text, shown_at = "", 0.0
+    text, pieces, shown_at = "", 0, 0.0
     for piece in stream:
-        text += piece.replace("\0", "")
+        text, pieces = text + piece.replace("\0", ""), pieces + 1
         # A small model goes on to make up the next request.
         if ends := [text.index(f"\n{label}") for label in prompts.REQUEST_LABELS if f"\n{label}" in text]:
             return text[: min(ends)], True
@@ -126,7 +125,8 @@ def _take_down(stream: Iterator[str], sources: Sources, page: Page) -> tuple[str
                 return text[: strangers[0].end + SETTLED], True
             page.show(text[: strangers[0].start if strangers else None].strip())
             shown_at = time.monotonic()
-    return text, True
+    # A piece is mostly one token. `count` would not do, as some servers give only a bound.
+    return text, pieces < 0.97 * REPLY_TOKENS
 
 
 def _goes_round(text: str) -> bool:

@@ -110,6 +110,13 @@ def test_it_stops_a_model_that_goes_round_in_circles(write, scripted):
     assert model.given.count("Note") == 3 and "cut short" in notes[-1]
 
 
+def test_a_whole_text_is_kept_where_the_server_counts_bytes(write, scripted):
+    model, page = scripted("Please pay. " * 30 + "Kind regards"), Paper()
+    model.count = len
+    write("remind them", model, page, document_id=7)
+    assert page.shown[-1] == model.text
+
+
 def test_a_deleted_document_is_left_out(write, scripted):
     page = Paper()
     write("explain that", scripted("Done."), page, last_document_id=8, history=messages("ppn"))
