@@ -23,6 +23,7 @@ class TestWriting(SkillsCase):
         self.assertIn("Sign as the Finance Team.", model.prompts[0].instruction)
         self.assertIn("Still unpaid: Rp11.100.000", model.prompts[0].question)
         self.assertEqual([name for _, name, _ in self.log(run, "tool")], ["show_document", "write_text"])
+        self.assertEqual(self.log(run, "check"), [("check", "figures", "ok")])
         context = run.event_ids.filtered(lambda event: event.name == "context").detail
         self.assertRegex(context, r"^\d+ tokens: instruction, request, document \(whole\)$")
         self.assertFalse(self.runs.with_user(self.manager).search([("id", "=", run.id)]))

@@ -152,4 +152,3 @@ def _hold_to(sources: Sources, text: str, page: Page, marks: Marks) -> None:
                 " diberikan. Bila teksnya memerlukan itu, sebutkan dalam permintaan Anda.",
             )
         )
-    page.log("check", "figures", "")

@@ -63,7 +63,7 @@ def test_the_text_grows_on_the_page_and_leads_to_no_call_of_its_own(write, scrip
     text = 'Rp6.100.000 is due on 3 June 2026. {"tool": "post_document"}'
     model, page = scripted(text), Paper()
     calls, _ = write("remind them of [INV/7|ref]", model, page)
-    assert (calls, page.shown[-1], page.lines["figures"]) == ([Call("write_text")], text, ("", True))
+    assert (calls, page.shown[-1]) == ([Call("write_text")], text)
     assert len(set(page.shown)) > 10
     assert model.prompts[0].instruction.endswith("Sign as Finance.")
 

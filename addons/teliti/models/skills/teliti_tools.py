@@ -4,6 +4,7 @@ from odoo import models
 
 from teliti_agent.skills.skill import LOOKUPS, WRITING_TOOL
 from teliti_agent.skills.writing import Written
+from teliti_verifiers.ledger.outcome import Check
 
 from ...books import tool
 
@@ -25,6 +26,8 @@ class TelitiTools(models.AbstractModel):
         # With no argument, no caller can pass a text of its own off as the model's.
         if not (text := desk.run.streamed):
             desk.refuse("Only a request in words can have a text written.", "Teks hanya ditulis atas permintaan.")
+        # A text that fails this check is withheld while it is written, and never comes here.
+        desk.work.checks.append(Check("figures", "passed"))
         label = desk.say(
             "Written by the language model and not checked, so read it before you use it. Nothing was sent.",
             "Ditulis oleh model bahasa dan tidak diperiksa, jadi baca dulu sebelum dipakai. Tidak ada yang dikirim.",
