@@ -1,0 +1,79 @@
+"""A long conversation: a follow-up against a model that is given all of it, and recall among very many records."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+
+import click
+
+from teliti_agent.hosting.addon import ADDON
+from teliti_agent.hosting.installation import Installation
+from teliti_agent.hosting.model import start_model
+from teliti_agent.hosting.templates import books_template
+from teliti_agent.llm.choice import provide_model
+from teliti_agent.llm.engine import cores, load_engine
+from teliti_agent.memory.encoder import load_encoder
+from teliti_verifiers.environment.sandbox import open_sandbox
+from teliti_verifiers.runtime.trial import Stack
+
+INSIDE = Path(__file__).parent / "inside"
+SCRIPT = """
+import runpy
+talk, memories, passages = (runpy.run_path({inside!r} + name) for name in {files!r})
+clerk = talk["Clerk"](env, {url!r})
+talk["time_follow_up"](clerk, {out!r})
+memories["grow"](env, 100_000)
+passages["grow"](env, 10_000)
+clerk.lengthen(1000)
+talk["time_recall_shares"](clerk, {rounds})
+"""
+INSTRUCTION = (
+    "You are an accounting assistant. Answer the last message with one JSON tool call, such as"
+    ' {"tool": "create_invoice", "partner": "PT A", "price": 1000000}.'
+)
+
+
+@click.command()
+@click.option("--rounds", default=3)
+@click.option("--model", envvar="TELITI_MODEL", default="compact")
+def scale(rounds: int, model: str) -> None:
+    """Recall with 1,000 messages, 100,000 memories and 10,000 passages, and a follow-up to 50 messages."""
+    stack = Stack.set_up()
+    load_encoder()
+    template = books_template(stack)
+    with open_sandbox(confined=False) as sandbox, start_model(model) as served:
+        books, out = Installation(stack, sandbox, sandbox.folder), sandbox.folder / "conversation.json"
+        books.create(template)
+        with books.running():
+            books.install(ADDON)
+            served.wait_until_warm()
+            files = ("/long_conversation.py", "/many_memories.py", "/many_passages.py")
+            script = SCRIPT.format(inside=str(INSIDE), files=files, url=served.url, out=str(out), rounds=rounds)
+            odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
+            odoo.process.communicate(script.encode())
+            if odoo.process.returncode:
+                raise odoo.failure("failed in the conversation")
+        talk = json.loads(out.read_text(encoding="utf-8"))
+    _against_the_whole_history(model, talk["history"], talk["request"], talk["seconds"])
+
+
+def _against_the_whole_history(model: str, history: list[list[str]], request: str, ours: float) -> None:
+    """With a context that holds it all. The second time, all but the last exchange is in the model's cache."""
+    options = {"n_ctx": 8192, "n_threads": cores(), "n_threads_batch": cores(), "flash_attn": True, "verbose": False}
+    llama = load_engine().Llama(str(provide_model(model).path), **options)
+    turns = [
+        {"role": role, "content": text}
+        for pair in history
+        for role, text in zip(("user", "assistant"), pair, strict=True)
+    ]
+    messages = [{"role": "system", "content": INSTRUCTION}, *turns, {"role": "user", "content": request}]
+    click.echo(f"Teliti's follow-up: {ours:.2f} s")
+    for name in "read anew", "cached":
+        started = time.perf_counter()
+        usage = llama.create_chat_completion(messages, temperature=0, max_tokens=40)["usage"]
+        seconds = time.perf_counter() - started
+        click.echo(
+            f"the whole history, {name}: {usage['prompt_tokens']} tokens, {seconds:.1f} s, {seconds / ours:.0f} times"
+        )
+        llama.create_chat_completion(messages[:-2], temperature=0, max_tokens=1)
