@@ -22,6 +22,7 @@ _INTENTS = {
     "audit_books": "audit",
     "query_books": "query",
     "search_library": "policy",
+    "plan_week": "week",
 }
 LONGEST_LABEL = 80
 
