@@ -12,7 +12,7 @@ _INDONESIAN = """
     lalu langsung lihat masih mau mewah miliar milyar modul mohon nagih nama nih nomor nota oke pada pajak pakai
     pelanggan pilihan rb ribu saja sama saya sdh sebesar sekarang senilai sewa sudah tadi tagih tambah tambahin
     tambahkan tanggal tanpa termasuk tgl tidak tlg tolong udah unik untuk utk wajib ya yang yg
-    bagaimana boleh bulan ganti gimana ingat kalau kalo kapan lagi minggu piutang satu siapa tahun ubah utang
+    bagaimana boleh bulan ganti gimana ingat kalau kalo kapan lagi minggu piutang rekap satu siapa tahun ubah utang
 """.split()  # noqa: SIM905
 _ENGLISH = """
     a account add an and are as at be before by can create credit dated delete each find for from has how i in is it

@@ -29,7 +29,7 @@ _NEGATION = re.compile(r"\b(?:bukan|bkn|jangan|jgn|kecuali|selain|not|except|hol
 _BECOMING = re.compile(r"\b(?:jadi|jd|menjadi|ke|to|\w*harusnya|should be)\b", re.IGNORECASE)
 MOST_OPTIONS = 6
 
-Purpose = Literal["post", "show", "change", "repeat", "book", "partner"]
+Purpose = Literal["post", "show", "change", "add", "repeat", "book", "partner"]
 
 
 class Antecedents:
@@ -45,6 +45,11 @@ class Antecedents:
     def points_back(self) -> bool:
         """Whether the request means something that was said, rather than the record on the screen."""
         return bool(self._request.referred or self._words & _SPOKEN)
+
+    @property
+    def is_elliptical(self) -> bool:
+        """As "the PT A one" and "yang PT A" are, which can only mean what was talked of."""
+        return self.points_back or bool(re.search(r"\b(?:yang|yg|one|punya)\b", self._marks.text, re.IGNORECASE))
 
     def phrase_of(self, tag: str) -> str:
         tagging = self._marks.tagging
@@ -143,7 +148,7 @@ class Antecedents:
     def _latest(self, fitting: list[Subject], said: set[str], purpose: Purpose) -> Subject:
         """Unless the request describes something, and that is not just the latest."""
         latest = fitting[0]
-        if purpose not in ("post", "change") or not latest.document:
+        if purpose not in ("post", "change", "add") or not latest.document:
             return latest
         drafts = [each for each in fitting if each.document and each.document.state == "draft"]
         if shared(said, description_of(latest)):

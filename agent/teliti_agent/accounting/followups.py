@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from teliti_agent.accounting.antecedents import Antecedents, Purpose
 from teliti_agent.accounting.books import Request
+from teliti_agent.accounting.descriptions import description_of, shared, words_of
 from teliti_agent.accounting.doubts import go_on, stopped
 from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.intents import FOLLOW_UPS, INTENTS, REFUSALS
 from teliti_agent.accounting.marks import POSSIBLE, Marks
-from teliti_agent.accounting.subjects import CALCULATIONS, Subject
+from teliti_agent.accounting.subjects import CALCULATIONS, Subject, subjects
 from teliti_agent.rules import Refusal
 
 _PLANNED_AS = {"invoice": "invoice", "bill": "bill", "entry": "journal"}
@@ -17,11 +18,14 @@ _SIDES = {"bill": "vendor|supplier|pemasok", "invoice": "pelanggan|cust|klien|cl
 _LOOKUPS = ("partner", "account")
 _PRICING = ("price", "unit", "maybe", "qty", "disc", "incl", "excl", "notax", "lux")
 _SUPPOSING = re.compile(r"\b(?:kalau|kalo|klo|jika|misal\w*|if|what about|how about)\b|\?", re.IGNORECASE)
+_ITS_DOCUMENT = re.compile(r"(?:'s)? (?:invoice|bill|draft|one)\b|'s\b", re.IGNORECASE)
 _BECOMES = re.compile(r"\b(?:ke|jadi|jd|menjadi|\w*harusnya|mestinya|tapi|nama|to|be|is|for|from|dari|untuk|utk) $")
 
 
 def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
     """The intent to plan, and the request with what its references stand for."""
+    if intent in ("post", "show", "revise", "also"):
+        _take_items_for_descriptions(marks, request)
     earlier = Antecedents(marks, request)
     request = _with_partner(earlier, marks, request)
     if intent in FOLLOW_UPS:
@@ -41,6 +45,16 @@ def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
     for message in request.referred:
         marks.resolved.append({"words": f"@{message.number}", "number": message.number, "label": message.text[:80]})
     return intent, request
+
+
+def _take_items_for_descriptions(marks: Marks, request: Request) -> None:
+    """In "post the plywood one", memory may take the plywood for a partner."""
+    documents = [each for each in subjects(request.history) if each.document]
+    for span in marks.spans("partner"):
+        said = words_of(span.text)
+        described = [each.document for each in documents if said and shared(said, description_of(each)) == said]
+        if described and not any(document and shared(said, document.partner) for document in described):
+            marks.tagging = marks.tagging.marked(span.first, span.last, "this")
 
 
 def _leaning_on(subject: Subject, earlier: Antecedents, request: Request) -> Request:
@@ -71,6 +85,10 @@ def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Req
         return request
     if intent == "post" and not (request.referred or marks.spans("partner") or request.document_id):
         _check_nothing_came_between(subject, marks, request)
+    for span in marks.spans("partner"):
+        # "The Maju one" names the document beyond doubt, though several contacts go by that word.
+        if (said := words_of(span.text)) and shared(said, subject.document.partner) == said and earlier.is_elliptical:
+            marks.tagging = marks.tagging.marked(span.first, span.last, "")
     opened = None if earlier.points_back else request.document_id
     if opened in (None, subject.document.id) and not marks.spans("partner"):
         earlier.show(subject)
@@ -101,8 +119,8 @@ def _with_amounts(intent: str, earlier: Antecedents, request: Request) -> Reques
 
 def _follow_up(intent: str, earlier: Antecedents, marks: Marks, request: Request) -> tuple[str, Request]:
     judge, changes = marks.judge, intent in ("revise", "also")
-    name = _selecting_name(marks, adding=intent == "also") if changes else ""
-    purpose: Purpose = "repeat" if intent in ("again", "also") else "change"
+    name = _selecting_name(earlier, marks, adding=intent == "also") if changes else ""
+    purpose: Purpose = "repeat" if intent == "again" else "add" if intent == "also" else "change"
     subject = earlier.find(lambda each: _takes(each, intent, marks), purpose=purpose, selector=name)
     if not subject or (changes and request.document_id and _means_the_open_one(subject, earlier, request)):
         raise Refusal(judge.say(*(REFUSALS["edit"] if changes else _NOTHING_BEFORE)))
@@ -138,12 +156,22 @@ def _takes(subject: Subject, intent: str, marks: Marks) -> bool:
     return subject.kind != "other" and (intent == "short" or marks.cue(*_PRICING, "due", "ref", "post") < 0.5)
 
 
-def _selecting_name(marks: Marks, *, adding: bool) -> str:
+def _selecting_name(earlier: Antecedents, marks: Marks, *, adding: bool) -> str:
     """In "change PT A's to 5 million" the name says which draft. In "change it to PT A" it is the change."""
     for span in marks.spans("partner"):
-        changes_more = len(marks.spans("partner")) > 1 or marks.cue(*_PRICING, "date", "due", "ref", "acct") > 0.5
-        if adding or (changes_more and not _BECOMES.search(marks.text[: marks.bounds(span)[0]].casefold())):
+        changes_more = len(marks.spans("partner")) > 1 or marks.cue(*_PRICING, "date", "due", "ref", "acct") > POSSIBLE
+        start, end = marks.bounds(span)
+        owns = _ITS_DOCUMENT.match(marks.text, end)
+        if adding or (changes_more and (owns or not _BECOMES.search(marks.text[:start].casefold()))):
             return span.text
+        others = [each.document for each in earlier.all[1:] if each.document]
+        if changes_more and any(shared(words_of(span.text), other.partner) == words_of(span.text) for other in others):
+            options = {
+                "which": marks.judge.say("It says which document to change", "Dokumen itu yang diubah"),
+                "": marks.judge.say("It is the new partner", "Itu mitra yang baru"),
+            }
+            if marks.judge.choose(f"What is “{span.text}” here?", f"“{span.text}” di sini maksudnya apa?", options):
+                return span.text
     return ""
 
 
@@ -159,7 +187,7 @@ def _about_a_document(subject: Subject, marks: Marks) -> str:
     supposes = _SUPPOSING.search(marks.text)
     if subject.kind != "entry" and supposes and marks.cue("partner", "date", "due", "ref", "acct") < POSSIBLE:
         return "ppn"
-    if not supposes and marks.cue(*_PRICING, "partner", "date") < POSSIBLE:
+    if not supposes and marks.cue(*_PRICING, "partner") < POSSIBLE:
         return "revise"
     offered = ["ppn"] * (subject.kind != "entry" and marks.cue(*_PRICING) > 0.5) + ["revise", "again"]
     options = {key: marks.judge.say(*INTENTS[key]) for key in offered} | {"": marks.judge.say("Neither", "Bukan itu")}

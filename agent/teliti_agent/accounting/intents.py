@@ -4,9 +4,8 @@ from teliti_agent.accounting import prompts
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.doubts import LIKELY, go_on, sure_of
 from teliti_agent.accounting.marks import POSSIBLE, Marks
-from teliti_agent.accounting.subjects import CALCULATIONS, subjects
+from teliti_agent.accounting.situation import Situation
 from teliti_agent.judge import normalised
-from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
 
 INTENTS = {
@@ -35,7 +34,8 @@ INTENTS = {
 FOLLOW_UPS = ("revise", "again", "also", "short")
 WRITES = ("invoice", "bill", "journal", "post", "revise", "again", "also", "remember")
 DECLINED = "declined"
-FOLLOWING = 0.85
+# A follow-up only ever changes a draft, and says what it took each reference for.
+FOLLOWING = 0.8
 _CAN_DO = (
     "I can work out PPN, create and post an invoice, bill or journal entry, audit the books, answer from them and"
     " from your documents, and plan your week.",
@@ -64,7 +64,9 @@ REFUSALS = {
 def read_intent(marks: Marks, request: Request) -> str:
     """A key of `INTENTS`. Anything else is refused."""
     judge, memory = marks.judge, marks.tagging.intent()
-    odds = _in_context(memory, marks, request)
+    weighed = Situation(marks, request).intents()
+    declined = sum(weighed[key] for key in REFUSALS)
+    odds = normalised({key: weighed[key] for key in INTENTS} | {DECLINED: declined})
     intent: str | None = next(iter(odds))
     # Where nothing is written, a misreading costs no more than a question would.
     if intent in (*FOLLOW_UPS, "remember"):  # The model is not shown the conversation, so it cannot help.
@@ -78,59 +80,6 @@ def read_intent(marks: Marks, request: Request) -> str:
     if intent == DECLINED:
         raise Refusal(judge.say(*REFUSALS[max(REFUSALS, key=memory.__getitem__)]))
     return intent
-
-
-def _in_context(memory: Odds, marks: Marks, request: Request) -> Odds:
-    """Memory reads the words alone. What is open, and whether there is an amount, rules some intents out."""
-    meant = dict.fromkeys(REFUSALS, DECLINED)
-    calculated = any(each.kind in CALCULATIONS for each in subjects(request.history))
-    is_open = bool(request.document_id or request.last_document_id or request.referred or calculated)
-    if not marks.has_amount():
-        if is_open or marks.spans("ref", "partner"):
-            meant |= {"ppn": "show", "calc": "calc" if calculated and marks.numbers else "show"}
-        if is_open and not marks.spans("dr", "cr"):
-            meant["journal"] = "show"
-    elif not is_open and not marks.spans("ref", "partner"):
-        meant["show"] = "ppn"
-    meant |= _following(memory, marks, request)
-    odds = dict.fromkeys([*INTENTS, DECLINED], 0.0)
-    for key, share in memory.items():
-        taken = meant.get(key, key)
-        for intent in (keys := ("invoice", "bill") if taken == "either" else (taken,)):
-            odds[intent] += share / len(keys)
-    return normalised(odds)
-
-
-def _following(memory: Odds, marks: Marks, request: Request) -> dict[str, str]:
-    """Readings that come to the same, after what the conversation holds."""
-    earlier = subjects(request.history)
-    if not earlier:
-        whole = marks.has_amount() and marks.spans("partner")
-        return {
-            **dict.fromkeys(("revise", "also"), "revise"),
-            "again": "either" if whole else "again",
-            "short": "either"
-            if whole
-            else "ppn"
-            if marks.has_amount()
-            else "partner"
-            if marks.spans("partner")
-            else "again",
-        }
-    if not any(each.document for each in earlier):
-        # Nothing can be written, so the kinds of follow-up differ only in adding or replacing.
-        return dict.fromkeys(("revise", "again"), "short")
-    last = earlier[0]
-    if not last.document and marks.cue("partner", "them", "due", "ref", "acct", "post") < POSSIBLE:
-        return {key: "short" for key in ("revise", "again") if last.kind in CALCULATIONS and not marks.spans("this")}
-    if not last.drafted:
-        return {}
-    same_kind = "journal" if last.kind == "entry" else last.kind
-    if marks.has_amount() and marks.spans("item") and marks.spans("partner") and not marks.spans("this"):
-        return {"again": same_kind}
-    if memory.get("again", 0) > POSSIBLE and (not marks.has_amount() or not marks.spans("partner", "dr", "cr")):
-        return {same_kind: "again"}
-    return {"short": "revise"} if memory.get("revise", 0) > memory.get("short", 0) else {}
 
 
 def asks_to_post(marks: Marks) -> bool:

@@ -105,6 +105,7 @@ def test_the_same_customer(talk):
         ("@post posting [bill tadi|this]", 2),
         ("@post posting yang [PT Angsa|partner]", 1),
         ("@post post the angsa one", 1),
+        ("@post post the [bangau|partner] one", 3),
         ("@post post [the 2jt one|this]", 2),
     ],
 )
@@ -151,6 +152,16 @@ def test_a_change_that_did_not_go_through_stops_the_posting(talk):
 def test_one_line_of_several_changes(talk, text, base):
     talk(DESKS)
     assert (talk(text).reply.figures["base"], len(talk.books.documents)) == (base, 1)
+
+
+def test_a_discount_for_one_customers_invoice_moves_no_other(talk):
+    talk(INVOICE)
+    talk(OTHER)
+    talk("@revise apply a [10%|disc] discount to [PT Angsa|partner] invoice")
+    assert [(each.partner, each.base) for each in talk.books.documents.values()] == [
+        ("PT Angsa", 4_500_000),
+        ("PT Bangau Laut", 3_000_000),
+    ]
 
 
 def test_a_name_picks_the_draft_or_is_the_change(talk):
