@@ -2,7 +2,11 @@
 
 import datetime
 import itertools
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -48,7 +52,7 @@ class Screen:
     """One user's browser."""
 
     def __init__(self, page, login):
-        self.page, self.login = page, login
+        self.page, self.login, self.password = page, login, PASSWORD
         self.launcher = page.locator(".o_teliti_launcher")
         self.panel = page.locator(".o_teliti_panel")
         self.box = page.locator(".o_teliti_composer textarea")
@@ -89,6 +93,49 @@ class Screen:
         expect(run.and_(self.page.locator(":not([data-state=queued], [data-state=running])"))).to_be_visible()
         assert run.get_attribute("data-state") == state, run.inner_text()
         return run
+
+
+class HaltingModel(BaseHTTPRequestHandler):
+    """Writes the server's `opening`, and its `rest` once `go_on` is set. Any other request goes to the real model."""
+
+    def do_GET(self):
+        self.forward(b"")
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if not json.loads(body).get("stream"):
+            return self.forward(body)
+        self.send_response(200)
+        self.end_headers()
+        self.write(self.server.opening)
+        self.server.go_on.wait()
+        self.write(self.server.rest, finish_reason="stop")
+
+    def write(self, text, **ending):
+        self.wfile.write(f"data: {json.dumps({'choices': [{'delta': {'content': text}, **ending}]})}\n\n".encode())
+
+    def forward(self, body):
+        url, headers = self.server.real.rstrip("/") + self.path, {"Content-Type": "application/json"}
+        reply = httpx.request(self.command, url, content=body, headers=headers, timeout=60, trust_env=False)
+        self.send_response(reply.status_code)
+        self.end_headers()
+        self.wfile.write(reply.content)
+
+
+@pytest.fixture
+def halting_model(books):
+    """Holds a text in mid-answer for as long as a test needs, so that nothing depends on timing."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), HaltingModel) as server:
+        server.opening, server.rest, server.go_on = "Dengan hormat,", " mohon segera dibayar.", threading.Event()
+        server.real = books.rpc("ir.config_parameter", "get_param", "teliti.model_url")
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            books.rpc("ir.config_parameter", "set_param", "teliti.model_url", f"http://127.0.0.1:{server.server_port}")
+            yield server
+        finally:
+            server.go_on.set()
+            server.shutdown()
+            books.rpc("ir.config_parameter", "set_param", "teliti.model_url", server.real)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,72 @@
+import zipfile
+from contextlib import suppress
+
 from playwright.sync_api import expect
 
+from teliti_agent.hosting.rpc import OdooError
+
 TEN, TWENTY = "Berapa PPN dari Rp10.000.000?", "Berapa PPN dari Rp20.000.000?"
+
+
+def test_a_conversation_with_a_reference_a_switch_in_mid_answer_and_a_download(visit, books, halting_model):
+    customer, clerk = books.partner("PT Rujukan Sejahtera"), visit()
+    page, row = clerk.page, clerk.rows.filter(has_text=TEN)
+    page.goto("/odoo/teliti")
+    clerk.ask(TEN)
+    clerk.ask(TWENTY)
+
+    clerk.box.fill("Buatkan invoice")
+    clerk.runs.first.get_by_label("Refer to message 1").click()
+    expect(clerk.box).to_have_value("Buatkan invoice @1 ")
+    run = clerk.ask("Buatkan invoice @1 untuk PT Rujukan Sejahtera, lalu posting")
+    [invoice] = books.rpc("account.move", "search_read", [("partner_id", "=", customer)], ["amount_total", "state"])
+    assert (invoice["amount_total"], invoice["state"]) == (11_100_000, "posted")
+    run.locator(".o_teliti_resolved").get_by_role("link", name="@1").click()
+    expect(clerk.runs.first).to_be_focused()
+    expect(clerk.runs.first.locator(".o_teliti_request")).to_be_in_viewport()
+
+    clerk.send("Tuliskan email pengingat pembayaran untuk invoice tadi")
+    expect(clerk.runs.last.locator(".o_teliti_streamed")).to_have_text(halting_model.opening)
+    clerk.box.fill("half a thou")
+    clerk.start_new()
+    page.reload()
+    expect(row).to_contain_text("Working…")
+    expect(clerk.box).to_have_value("")
+    halting_model.go_on.set()
+    expect(row).to_contain_text("New answer")
+    clerk.reopen(TEN)
+    expect(clerk.ended("done")).to_contain_text(halting_model.opening + halting_model.rest)
+    expect(clerk.box).to_have_value("half a thou")
+    expect(row).not_to_have_attribute("data-status", "unread")
+
+    run = clerk.ask("5 pelanggan dengan piutang terbesar")
+    shown = run.locator("tbody td:first-child").all_inner_texts()
+    with page.expect_download() as download:
+        run.get_by_role("button", name="XLSX").click()
+    with zipfile.ZipFile(download.value.path()) as workbook:
+        cells = "".join(workbook.read(part).decode() for part in workbook.namelist() if part.endswith(".xml"))
+    assert shown
+    assert [name for name in shown if name not in cells] == []
+
+
+def test_a_long_conversation_opens_at_its_end_and_reaches_back_on_demand(visit, up):
+    clerk, conversation = visit(), None
+    rpc = up.login(clerk.login, clerk.password)
+    for number in range(1, 46):
+        run = rpc("teliti.run", "ask", f"{number} + {7000 + number}", conversation_id=conversation)
+        conversation = conversation or rpc("teliti.run", "read", [run], ["conversation_id"])[0]["conversation_id"]
+        with suppress(OdooError):  # The worker was quicker.
+            rpc("teliti.run", "cancel", [run])
+    clerk.page.goto("/odoo/teliti")
+    expect(clerk.runs).to_have_count(20)
+    expect(clerk.runs.last).to_be_in_viewport()
+
+    clerk.search.fill("7002")
+    clerk.rows.locator(".o_teliti_match").click()
+    expect(clerk.page.locator("[data-number='2']")).to_be_in_viewport()
+    clerk.page.get_by_role("button", name="Show earlier messages (13)").click()
+    expect(clerk.runs).to_have_count(45)
+    expect(clerk.page.locator("[data-number='26']")).to_be_in_viewport()
 
 
 def test_conversations_are_searched_reopened_and_removed_and_keep_what_is_half_typed(visit, books):

@@ -28,6 +28,20 @@ export class Checks extends Component {
     static template = "teliti.Checks";
     static props = { checks: Array };
 
+    /** Most answers write no document, and in a long conversation its skipped checks would bury them. */
+    get folded() {
+        const skipped = this.rows.filter((row) => row.status === "skipped");
+        return skipped.length > 1 ? skipped : [];
+    }
+
+    get shown() {
+        return this.rows.filter((row) => row.status !== "skipped" || !this.folded.length);
+    }
+
+    get foldedWords() {
+        return _t("%s checks skipped", this.folded.length);
+    }
+
     get rows() {
         return this.props.checks.map((check) => ({
             ...check,
