@@ -72,6 +72,11 @@ export class Conversation extends Watched {
             }
             place.onSent(this, conversation_id[0]);
         });
+        if (this.gone && this.error) {
+            // It was removed elsewhere, and a new one has taken its place on screen.
+            place.blank.type(text);
+            place.blank.error = this.error;
+        }
     }
 
     reply(run, answer, save) {

@@ -22,7 +22,7 @@ export class Mentions {
         if (typed === undefined || !conversation.id) {
             return this.close();
         }
-        Object.assign(this, { typed, index: -1 });
+        Object.assign(this, { typed, offers: [], index: -1 });
         let found = [];
         try {
             found = await conversation.call("teliti.conversation", "find_messages", [[conversation.id], typed]);
