@@ -1,9 +1,6 @@
 import zipfile
-from contextlib import suppress
 
 from playwright.sync_api import expect
-
-from teliti_agent.hosting.rpc import OdooError
 
 TEN, TWENTY = "Berapa PPN dari Rp10.000.000?", "Berapa PPN dari Rp20.000.000?"
 
@@ -49,24 +46,30 @@ def test_a_conversation_with_a_reference_a_switch_in_mid_answer_and_a_download(v
     assert [name for name in shown if name not in cells] == []
 
 
-def test_a_long_conversation_opens_at_its_end_and_reaches_back_on_demand(visit, up):
-    clerk, conversation = visit(), None
-    rpc = up.login(clerk.login, clerk.password)
-    for number in range(1, 46):
-        run = rpc("teliti.run", "ask", f"{number} + {7000 + number}", conversation_id=conversation)
-        conversation = conversation or rpc("teliti.run", "read", [run], ["conversation_id"])[0]["conversation_id"]
-        with suppress(OdooError):  # The worker was quicker.
-            rpc("teliti.run", "cancel", [run])
-    clerk.page.goto("/odoo/teliti")
+def test_a_long_conversation_opens_at_its_end_and_reaches_back_on_demand(visit, books, up, halting_model):
+    clerk = visit()
+    rpc, page = up.login(clerk.login, clerk.password), clerk.page
+    clerk.open(books.invoice(1_000_000))
+    clerk.send("Tuliskan email pengingat pembayaran untuk invoice ini")
+    expect(clerk.runs.locator(".o_teliti_streamed")).to_be_visible()
+    [conversation] = rpc("teliti.conversation", "search", [])
+    # While the worker is held up, these cost no inference.
+    for number in range(2, 26):
+        rpc("teliti.run", "cancel", [rpc("teliti.run", "ask", f"pesan ke-{number}.", conversation_id=conversation)])
+    halting_model.go_on.set()
+    expect(clerk.runs.first).to_have_attribute("data-state", "done")
+
+    page.reload()
     expect(clerk.runs).to_have_count(20)
     expect(clerk.runs.last).to_be_in_viewport()
+    page.get_by_role("button", name="Show earlier messages (5)").click()
+    expect(clerk.runs).to_have_count(25)
+    expect(page.locator("[data-number='6']")).to_be_in_viewport()
 
-    clerk.search.fill("7002")
+    page.goto("/odoo/teliti")
+    clerk.search.fill("ke-4.")
     clerk.rows.locator(".o_teliti_match").click()
-    expect(clerk.page.locator("[data-number='2']")).to_be_in_viewport()
-    clerk.page.get_by_role("button", name="Show earlier messages (13)").click()
-    expect(clerk.runs).to_have_count(45)
-    expect(clerk.page.locator("[data-number='26']")).to_be_in_viewport()
+    expect(page.locator("[data-number='4']")).to_be_in_viewport()
 
 
 def test_conversations_are_searched_reopened_and_removed_and_keep_what_is_half_typed(visit, books):
