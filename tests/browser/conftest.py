@@ -104,7 +104,8 @@ class HaltingModel(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         if not json.loads(body).get("stream"):
-            return self.forward(body)
+            self.forward(body)
+            return
         self.send_response(200)
         self.end_headers()
         self.write(self.server.opening)

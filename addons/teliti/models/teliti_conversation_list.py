@@ -90,7 +90,8 @@ class TelitiConversation(models.Model):
         """In each, the latest message that has all the words, or else one of them."""
         if not words:
             return {}
-        runs, best = self.env["teliti.run"], {}
+        runs = self.env["teliti.run"]
+        best: dict[models.Model, int] = {}
         for joined in (Domain.OR, Domain.AND):
             domain = Domain("conversation_id", "in", self.ids) & joined(map(containing, words))
             best |= dict(runs._read_group(domain, ["conversation_id"], ["id:max"]))
