@@ -76,7 +76,7 @@ class Vocabulary:
     def __init__(self, catalogue: Catalogue, sources: Iterable[Source] = ()) -> None:
         """The labels of the fields of `sources` count too, where no other meaning has those words."""
         fixed = _fixed()
-        named = {_phrase(w): {"topic": each.code} for each in catalogue.sources.values() for w in each.words}
+        named = {phrase: {"topic": each.code} for each in catalogue.sources.values() for phrase in _called(each)}
         known = {phrase: meaning for phrase, meaning in fixed.phrases.items() if "unsupported" not in meaning}
         self._phrases: dict[Phrase, Meaning] = {**fixed.phrases, **named, **known}
         for source in sources:
@@ -134,9 +134,12 @@ def _phrase(text: str) -> Phrase:
     return tuple(_fixed().spellings.get(word, word) for word in WORD.findall(text.casefold()))
 
 
+def _called(source: Source) -> Iterator[Phrase]:
+    for phrase in filter(None, map(_phrase, source.words)):
+        yield from (phrase, (*phrase[:-1], f"{phrase[-1]}s"))
+
+
 def _labels(source: Source) -> Iterator[tuple[Phrase, Meaning]]:
-    for word in source.words:
-        yield (*_phrase(word)[:-1], f"{_phrase(word)[-1]}s"), {"topic": source.code}
     for column in source.columns.values():
         for label in column.labels:
             yield _phrase(label), {"field": column.name}

@@ -8,6 +8,7 @@ from odoo import api, fields, models
 from odoo.exceptions import ValidationError
 from odoo.fields import Domain
 
+from teliti_agent.querying.reading import side_of
 from teliti_agent.querying.schema import Column, Source, Type
 
 TYPES: dict[str, Type] = {
@@ -125,7 +126,9 @@ class TelitiSource(models.Model):
             if name in views[0]
         }
         roles = {role: self.sudo()[f"{role}_field_id"].name for role in _ROLES}
-        words = (*_listed(self.words), *(self.with_context(lang=code).name for code in locales))
+        # The reader puts "vendor bills" together from its words, however that name is translated.
+        called = [] if side_of(self.code) else [self.with_context(lang=code).name for code in locales]
+        words = (*_listed(self.words), *called)
         allowed = {role: name if name in columns else None for role, name in roles.items()}
         return Source(self.code, self.name, columns, words, self.note or "", **allowed)
 
