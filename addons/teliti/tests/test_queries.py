@@ -270,3 +270,13 @@ class TestReading(QueryCase):
 
         self.assertEqual(self.reading("jumlah tagihan bulan ini", model=voting(0.99)).aggregate, "sum")
         self.assertIn("banyaknya", str(self.reading("jumlah tagihan bulan ini", model=voting(0.5))))
+
+    def test_a_new_word_is_taken_only_where_memory_and_the_model_agree(self):
+        def choosing(word):
+            def vote(prompt):
+                return SimpleNamespace(shares={each: float(each == word) for each in prompt.options}, tokens=1)
+
+            return SimpleNamespace(vote=vote)
+
+        self.assertEqual(self.reading("earnings this year", model=choosing("income")).source, "income")
+        self.assertIn("It means: income", self.reading("earnings this year", model=choosing("none")).question.options)

@@ -47,18 +47,7 @@ def read_names(reading: Reading, guesses: Mapping[Term, Guess]) -> Lookup[None]:
 
 
 def _named(reading: Reading, term: Term) -> Lookup[bool]:
-    judge, before = reading.marks.judge, reading.terms.before(term)
-    given = Name.read(term.text)
-    is_partner = (
-        term["name"] == "partner"
-        or bool(given.form)
-        or (
-            "party" in before
-            and "who" not in before
-            and reading.terms.touching(before, term)
-            and not term.text.islower()
-        )
-    )
+    judge, given, is_partner = reading.marks.judge, Name.read(term.text), _is_partner(reading, term)
     partners = Matches()
     if term["name"] != "account":
         partners = yield Call("find_partner", {"name": term.text[:200]})
@@ -85,10 +74,17 @@ def _named(reading: Reading, term: Term) -> Lookup[bool]:
     return False
 
 
+def _is_partner(reading: Reading, term: Term) -> bool:
+    """Memory says so, or its legal form, or the "customer" just before it."""
+    before = reading.terms.before(term)
+    introduced = "party" in before and "who" not in before and reading.terms.touching(before, term)
+    return term["name"] == "partner" or bool(Name.read(term.text).form) or (introduced and not term.text.islower())
+
+
 def _leading(partner: Match) -> list[str]:
     """The first word, or after "Toko" or "Hotel" the second."""
     name = Name.read(partner.name)
-    return list(name.words[: 1 if name.form else 2][-2:])
+    return list(name.words[: 1 if name.form else 2])
 
 
 def _head(reading: Reading, term: Term) -> Term | None:
