@@ -254,9 +254,8 @@ class TestReading(QueryCase):
                 found[key] = books.tools[call.tool](books.tools[call.tool].arguments(**call.arguments))
             return found[key]
 
-        read = {text: readings.read(text, catalogue, use) for text, _ in readings.cases()}
-        self.maxDiff = None
-        self.assertEqual({t: readings.notation(q, catalogue, names) for t, q in read.items()}, dict(readings.cases()))
+        for text, meant in readings.cases():
+            self.assertEqual(readings.notation(readings.read(text, catalogue, use), catalogue, names), meant, text)
 
     def test_an_unknown_word_is_named_and_left_out_only_if_the_user_says_so(self):
         self.assertIn("“wholesale”", str(self.reading("wholesale sales this year")))
