@@ -26,7 +26,7 @@
                         <i class="fa fa-paper-plane" aria-hidden="true"/>
                     </button>
                 </div>
-                <div class="small text-muted mt-1 d-none d-md-block">Enter sends. Shift+Enter starts a new line. @ refers to a message.</div>
+                <div class="small text-muted mt-1 d-none d-md-block">Shift+Enter starts a new line. @ refers to a message.</div>
             </div>
         </div>
     </t>

@@ -4,8 +4,8 @@ import { uuid } from "@web/core/utils/strings";
 import { Draft } from "./draft";
 import { explain, POLL_WAITING_MS, POLL_WORKING_MS, Watched } from "./watched";
 
-// So that a message that was asked for has some that follow it on screen too.
-const AFTER_TARGET = 10;
+// As many messages as the server sends at once.
+export const PAGE = 20;
 
 export function isWorking(run) {
     return run.state === "queued" || run.state === "running";
@@ -84,26 +84,23 @@ export class Conversation extends Watched {
             if (await save()) {
                 await this.call("teliti.run", "reply", [[run.id], answer]);
                 this.draft.update({ answer: "" });
-                await this.reread(run);
             }
-        });
+        }, run);
     }
 
     cancel(run) {
-        return this.act(async () => {
-            await this.call("teliti.run", "cancel", [[run.id]]);
-            await this.reread(run);
-        });
+        return this.act(() => this.call("teliti.run", "cancel", [[run.id]]), run);
     }
 
-    /** One action at a time. What the server declines is shown in place, and the user's text stays. */
-    async act(action) {
+    /** One action at a time, on `run` if any. What the server declines is shown in place, and the user's text stays. */
+    async act(action, run) {
         if (this.busy) {
             return;
         }
         Object.assign(this, { busy: true, error: "" });
         try {
             await action();
+            await (run && this.reread(run));
         } catch (error) {
             this.error = explain(error);
         } finally {
@@ -118,7 +115,7 @@ export class Conversation extends Watched {
             await this.refresh();
         }
         if (!this.runs.some((run) => run.number === number)) {
-            await this.showUpTo(number + AFTER_TARGET);
+            await this.showUpTo(number + PAGE / 2);
         }
         this.target = number;
     }

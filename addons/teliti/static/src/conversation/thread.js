@@ -2,6 +2,7 @@ import { Component, onMounted, onPatched, onWillPatch, useChildSubEnv, useRef, u
 import { _t } from "@web/core/l10n/translation";
 import { Run } from "../run/run";
 import { Composer } from "./composer";
+import { PAGE } from "./conversation";
 import { Examples } from "./examples";
 import { useWatched } from "./watched";
 
@@ -54,6 +55,11 @@ export class Thread extends Component {
         this.keepAnchor();
         this.follow();
         this.reveal();
+    }
+
+    showLater({ number }) {
+        this.element(number).focus({ preventScroll: true });
+        return this.conversation.showUpTo(number + PAGE);
     }
 
     /** Earlier messages appear above the one that the user is looking at, which stays where it is. */
