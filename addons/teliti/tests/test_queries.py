@@ -257,6 +257,13 @@ class TestReading(QueryCase):
         for text, meant in readings.cases():
             self.assertEqual(readings.notation(readings.read(text, catalogue, use), catalogue, names), meant, text)
 
+    def test_each_source_answers_to_its_indonesian_name(self):
+        catalogue = self.runs._catalogue("id_ID")
+        codes = {source.name: code for code, source in catalogue.sources.items()}
+        self.assertEqual(codes["Utang"], "payables")
+        read = {name: readings.read(f"daftar {name.lower()}", catalogue, use=None) for name in codes}
+        self.assertEqual({name: getattr(query, "source", query) for name, query in read.items()}, codes)
+
     def test_an_unknown_word_is_named_and_left_out_only_if_the_user_says_so(self):
         self.assertIn("“wholesale”", str(self.reading("wholesale sales this year")))
         self.assertEqual(self.reading("wholesale sales this year", "Answer without it").source, "sales")
