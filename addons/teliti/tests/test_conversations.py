@@ -16,7 +16,7 @@ class ConversationCase(TelitiCase):
         """Ask, end the run without the worker, and return its conversation."""
         run = self.runs.browse(self.runs.ask(text, conversation_id=conversation and conversation.id))
         if state != "queued":
-            question = state == "needs_input" and {"text": answer, "options": []}
+            question = state == "needs_input" and {"text": answer, "options": ["Yes", "No"]}
             run._end({"state": state, "answer": answer, "question": question})
         return run.conversation_id
 
@@ -67,7 +67,7 @@ class TestList(ConversationCase):
         conversation.run_ids._end({"state": "done", "answer": "1"})
         self.assertEqual(self.listed(column="status"), ["unread"])
         first_answer = conversation.read_messages()["unread"]
-        self.say("two", conversation, "How much?", "needs_input")
+        self.say("two", conversation, "Go on?", "needs_input")
         conversation.mark_seen(first_answer)
         self.assertEqual(self.listed(column="status"), ["unread"])
         conversation.mark_seen(2**31 - 1)
