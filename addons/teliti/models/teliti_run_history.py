@@ -10,6 +10,8 @@ from teliti_agent.accounting.plans import PLANS, Planner, plan_request
 from teliti_agent.accounting.pointers import named_numbers
 from teliti_agent.tools import Call, Plan
 
+from ..running.ending import Ending
+
 LATEST = 30
 
 
@@ -39,6 +41,13 @@ class TelitiRun(models.Model):
             # An old draft may have been changed since, in a message that is itself old.
             runs |= self.search(before & Domain("move_ids", "in", runs.move_ids.ids), limit=LATEST * 10)
         return [run._as_message() for run in runs.sorted("id", reverse=True)], [run._as_message() for run in named]
+
+    def _end(self, ending: Ending) -> None:
+        """A reference quotes its message, so a run that refers to a private one is private too."""
+        numbers = [each["number"] for each in ending.get("resolved") or ()]
+        same = [("conversation_id", "=", self.sudo().conversation_id.id), ("number", "in", numbers)]
+        quotes = numbers and self.sudo().search_count([*same, ("private", "=", True)], limit=1)
+        super()._end(ending | ({"private": True} if quotes else {}))
 
     def _as_message(self) -> Message:
         topic = Call(**self.topic) if self.topic else None

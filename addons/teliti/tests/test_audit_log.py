@@ -67,7 +67,7 @@ class TestAuditLog(TelitiCase):
         records = [*self.records, plain, plain.event_ids[0]]
         for user, seen in [
             (self.clerk, "yyyyyy"),
-            (self.manager, "yyyyyy"),
+            (self.manager, "yyy-yy"),
             (self.new_user("approver", "teliti.group_approver"), "yyy---"),
             (self.new_user("colleague", "account.group_account_user"), "------"),
             (self.new_user("far", "account.group_account_manager", company_id=elsewhere.id), "------"),

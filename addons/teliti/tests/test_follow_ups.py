@@ -88,6 +88,11 @@ class TestFollowUps(TelitiCase):
         self.say("yang sama seperti @1 untuk PT XYZ")
         self.assertEqual(self.books(), [("PT ABC", 6_660_000, "draft"), ("PT XYZ", 6_660_000, "draft")])
 
+    def test_a_reference_to_a_private_message_is_private(self):
+        self.say("hitung PPN 10 juta")._amend(private=True)
+        run = self.say("kalau 15 juta?")
+        self.assertFalse(run.with_user(self.manager).has_access("read"))
+
     def test_a_file_is_the_askers_alone(self):
         run = self.call("calculate", expression="1 + 1")
         file = run._attach("a.txt", b"a")

@@ -38,12 +38,9 @@ class Amendment(Pricing):
                 listed = " + ".join(map(self._spell, lines))
                 go_on(self._judge, f"Should these replace {listed}?", f"Apakah ini menggantikan {listed}?")
             return self._treated(self._like(lines[0], self.lines()))
-        only_an_item = not (self._numbers or self._marks.spans("partner", "date", "due", "acct", "ref"))
-        if (
-            prices
-            or self._with("qty")
-            or (self._marks.spans("item") and only_an_item and not names_a_treatment(self._marks))
-        ):
+        others = self._numbers or self._marks.spans("partner", "date", "due", "acct", "ref")
+        only_points = (others or names_a_treatment(self._marks)) and any(map(self._names, lines))
+        if prices or self._with("qty") or (self._marks.spans("item") and not only_points):
             at = self._which(lines)
             lines[at] = self._line_changed(lines[at], alone=len(lines) == 1)
         if self._with("disc"):

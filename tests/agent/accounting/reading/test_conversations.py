@@ -72,6 +72,12 @@ def test_a_result_is_booked_and_not_the_invoice_before_it(talk):
     assert talk.books.created[-1].base == 2_000_000
 
 
+def test_a_booked_calculation_takes_the_item_that_is_named(talk):
+    talk("@ppn ppn [2jt|price]")
+    talk("@invoice buatkan [invoicenya|this] untuk [CV Camar|partner], [jasa konsultasi|item]")
+    assert [line.description for line in talk.books.created[-1].lines] == ["jasa konsultasi"]
+
+
 def test_a_new_request_inherits_nothing(talk):
     talk("@invoice tagih [PT Angsa|partner] [jasa|item] [5jt|price] [tanpa ppn|notax] tempo [30 hari|due]")
     assert talk("@invoice tagih [CV Camar|partner]").asked[0].text.startswith("Berapa jumlahnya")
