@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from teliti_agent.accounting.amounts import figure, money
 from teliti_agent.accounting.descriptions import shared, words_of
-from teliti_agent.accounting.doubts import SURE, amount_of, go_on
+from teliti_agent.accounting.doubts import LEAST_RUPIAH, SURE, amount_of, go_on
 from teliti_agent.accounting.marks import POSSIBLE, PRICES, Marks
 from teliti_agent.accounting.prices import Pricing, subtotal
 from teliti_agent.accounting.records import Line
@@ -157,7 +157,10 @@ def _settle_roles(marks: Marks, lines: Sequence[Line]) -> None:
             continue
         elif number.is_money:
             tag = "unit" if odds["unit"] > 0.5 and counted else "price"
-        elif counted and odds["qty"] > POSSIBLE:
+        elif counted and (
+            odds["qty"] > POSSIBLE
+            or (min(number.readings, default=0) < LEAST_RUPIAH and not number.scale and odds["price"] < 0.8)
+        ):
             tag = "qty"
         else:
             continue

@@ -62,6 +62,8 @@ class Antecedents:
             return self._numbered(fitting)
         if not fitting:
             return None
+        if purpose == "change" and re.search(r"\bdraf", self._marks.text, re.IGNORECASE):
+            fitting = [each for each in fitting if each.document and each.document.state == "draft"] or fitting
         said = self._describing_words(purpose) | words_of(selector)
         fitting = self._of_kind(self._described(fitting, said, purpose), purpose)
         if places := {_PLACES[word] for word in self._words & _PLACES.keys()}:

@@ -10,6 +10,10 @@ from teliti_agent.accounting.marks import POSSIBLE, UNUSED, Marks
 from teliti_agent.accounting.periods import parse_span
 from teliti_verifiers.ledger.rates import rate_on
 
+_NAMES_A_DATE = re.compile(
+    r"\b(?:(?P<due>tempo(?:nya)?|due(?: date| on)?)(?: tanggal| tgl)?|(?P<date>tanggal(?:nya)?|tgl|tertanggal|dated?))[.:]? $",
+    re.IGNORECASE,
+)
 _PAST_YEAR = re.compile(r"(?<![\w/.,-])(?:199\d|20[01]\d|202[0-4])(?![\w/-]|[.,]\d)")
 
 
@@ -60,7 +64,11 @@ def _dates(marks: Marks, roles: dict[str, str]) -> Iterator[tuple[str, str]]:
     for start, end in sorted([*spelt, *others]):
         words, odds = marks.text[start:end], marks.odds(start, end, roles)
         role = next(iter(odds))
-        if odds[role] < (SURE if role == UNUSED else 1 - POSSIBLE):
+        # A second reader: the word before a date often says what it is.
+        said = _NAMES_A_DATE.search(marks.text, 0, start)
+        if said and said.lastgroup == "due" and odds.get("due", 0) > POSSIBLE:
+            role = "due"
+        elif odds[role] < (SURE if role == UNUSED else 0.5 if said and said.lastgroup == role else 1 - POSSIBLE):
             options = {
                 "date": judge.say("The document's date", "Tanggal dokumen"),
                 "due": judge.say("The due date", "Tanggal jatuh tempo"),

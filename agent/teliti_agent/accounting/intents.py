@@ -2,7 +2,7 @@
 
 from teliti_agent.accounting import prompts
 from teliti_agent.accounting.books import Request
-from teliti_agent.accounting.doubts import LIKELY, go_on, sure_of
+from teliti_agent.accounting.doubts import LIKELY, SURE, go_on, sure_of
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.situation import Situation
 from teliti_agent.judge import normalised
@@ -71,7 +71,7 @@ def read_intent(marks: Marks, request: Request) -> str:
     # Where nothing is written, a misreading costs no more than a question would.
     if intent in (*FOLLOW_UPS, "remember"):  # The model is not shown the conversation, so it cannot help.
         intent = intent if odds[intent] >= (FOLLOWING if intent in WRITES else LIKELY) else None
-    elif intent in WRITES or odds[intent or ""] < LIKELY:
+    elif intent in WRITES or (odds[intent or ""] < LIKELY and odds["ppn"] + odds["calc"] < SURE):
         intent = sure_of(judge, odds, prompts.intent(marks.text), prompts.INTENT_WORDS)
     if intent is None:
         likeliest = [key for key in odds if key in INTENTS][:3]

@@ -4,6 +4,7 @@ import re
 
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.descriptions import PLAIN, description_of, shared, words_of
+from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.subjects import CALCULATIONS, subjects
 from teliti_agent.judge import normalised
@@ -12,6 +13,10 @@ from teliti_agent.memory.tagger import Odds
 # The weight of an intent that lacks what it needs, or has no use for what the request gives.
 UNFIT = 0.12
 _VALUES = ("price", "unit", "maybe", "qty", "disc", "incl", "excl", "notax", "due")
+_CORRECTS = re.compile(
+    r"\b(?:(?:di)?(?:ganti|ubah|ralat|koreksi|betul|bener|revisi)\w*|\w*harusnya|change|correct|update|should|instead)\b",
+    re.IGNORECASE,
+)
 _TAX_WORD = re.compile(r"\b(?:ppn|pajak|vat|tax)", re.IGNORECASE)
 
 
@@ -59,6 +64,8 @@ class Situation:
         if not (last.document or for_a_document or (self._drafts and marks.spans("this"))):
             # Nothing is written, so the kinds of follow-up differ only in adding or replacing.
             meant |= dict.fromkeys(("revise", "again"), meant.get("short", "short"))
+        if last.kind in CALCULATIONS and not self._drafts and (kind := named_kind(marks)) in ("invoice", "bill"):
+            meant["again"] = "either" if kind == "bill" else "invoice"
         if not last.drafted:
             return meant
         same_kind = "journal" if last.kind == "entry" else last.kind
@@ -68,7 +75,9 @@ class Situation:
             meant["again"] = same_kind
         elif memory["again"] > POSSIBLE and (not self._amount or not marks.spans("partner", "dr", "cr")):
             meant[same_kind] = "again"
-        return meant | ({"short": "revise"} if memory["revise"] > memory["short"] or self._names_a_line() else {})
+        only_terms = marks.cue("date", "due", "acct", "ref") > 0.5 and not (self._amount or self._partner)
+        corrects = memory["revise"] > memory["short"] or self._names_a_line() or (only_terms and "?" not in marks.text)
+        return meant | ({"short": "revise"} if corrects else {})
 
     def _unfit(self) -> set[str]:
         marks, last = self._marks, self._last
@@ -84,6 +93,12 @@ class Situation:
         if last and not any(each.document for each in self._earlier) and not self._request.document_id:
             unfit.add("post")
         if self._drafts:
+            if self._memory["revise"] > POSSIBLE and _CORRECTS.search(marks.text):
+                unfit |= self._memory.keys() - {"revise", "short", "also", "edit", "delete"}
+            if not self._partner and marks.cue("nick") < POSSIBLE:
+                unfit |= {"remember", "memories"}
+            if last and last.drafted and self._memory["short"] + self._memory["revise"] > 0.5:
+                unfit.add("query")
             unfit |= (
                 {"show", "write", "query", "policy", "week"} if values and self._memory["revise"] > POSSIBLE else set()
             )

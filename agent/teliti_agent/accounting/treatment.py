@@ -33,7 +33,9 @@ def treat(
     luxury = _is_luxury(marks, len(lines)) or (keeping and _stays_luxury(marks, lines))
     stated = {reading for number in rates for reading in number.readings}
     unspoken = marks.cue("incl", "inclline", "excl", "notax", "notaxline") <= 1 - SURE
-    if keeping and unspoken and stated != {0} and all(line.ppn != "none" for line in lines):
+    if (keeping and unspoken and stated != {0} and all(line.ppn != "none" for line in lines)) or (
+        keeping and not stated and {line.ppn for line in lines} == {_likeliest(marks)}
+    ):
         treatments = [line.ppn for line in lines]
     elif len(lines) > 1 and _is_mixed(marks):
         treatments = [_ask(marks, f"{at}. {line.description}".strip()) for at, line in enumerate(lines, 1)]
@@ -47,6 +49,11 @@ def treat(
         line.model_copy(update={"ppn": treatment, "luxury": luxury and treatment != "none"})
         for line, treatment in zip(lines, treatments, strict=True)
     ]
+
+
+def _likeliest(marks: Marks) -> str:
+    tags = {"included": "incl", "excluded": "excl", "none": "notax"}
+    return max(tags, key=lambda treatment: marks.cue(tags[treatment]))
 
 
 def _stays_luxury(marks: Marks, lines: Sequence[Line]) -> bool:

@@ -57,7 +57,7 @@ export class Week extends Component {
         return this.conversation.act(async () => {
             const outcome = await this.orm.silent.call("teliti.run", "accept_week", [[this.props.run.id]]);
             Object.assign(this.state, { accepted: outcome.result, refusal: outcome.answer });
-        });
+        }, this.props.run);
     }
 }
 
