@@ -11,7 +11,8 @@ from teliti_agent.accounting.periods import parse_span
 from teliti_verifiers.ledger.rates import rate_on
 
 _NAMES_A_DATE = re.compile(
-    r"\b(?:(?P<due>tempo(?:nya)?|due(?: date| on)?)(?: tanggal| tgl)?|(?P<date>tanggal(?:nya)?|tgl|tertanggal|dated?))[.:]? $",
+    r"\b(?:(?P<due>tempo(?:nya)?|due(?: date| on)?)(?: tanggal| tgl)?"
+    r"|(?P<date>tanggal(?:nya)?|tgl|tertanggal|dated?))[.:]? $",
     re.IGNORECASE,
 )
 _PAST_YEAR = re.compile(r"(?<![\w/.,-])(?:199\d|20[01]\d|202[0-4])(?![\w/-]|[.,]\d)")
