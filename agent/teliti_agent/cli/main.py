@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from teliti_verifiers.errors import CannotJudge
+from teliti_agent.llm.cores import limit_blas
 
 CANNOT_JUDGE, INTERRUPTED = 2, 130
 
@@ -39,6 +39,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        limit_blas()
         command: click.Command = getattr(importlib.import_module(f"teliti_agent.cli.{cmd_name}"), cmd_name)
         return command
 
@@ -60,13 +61,14 @@ def main() -> None:
     except click.ClickException as error:
         error.show()
         sys.exit(CANNOT_JUDGE)
-    except (CannotJudge, OSError) as error:
-        click.echo(f"teliti: {error}", err=True)
-        sys.exit(CANNOT_JUDGE)
     except (click.Abort, KeyboardInterrupt):
         click.echo("teliti: interrupted", err=True)
         sys.exit(INTERRUPTED)
     except Exception as error:
+        # Here, because it brings the verifier with it, which help does without.
+        from teliti_verifiers.errors import CannotJudge
+
+        known = isinstance(error, CannotJudge | OSError)
+        click.echo(f"teliti: {error}" if known else f"teliti: internal error, please report it: {error!r}", err=True)
         # Python's own status for a crash is 1, which here would read as FAIL.
-        click.echo(f"teliti: internal error, please report it: {error!r}", err=True)
         sys.exit(CANNOT_JUDGE)

@@ -53,6 +53,7 @@ class Chat(BaseModel):
     logprobs: bool | None = False
     top_logprobs: int | None = Field(0, ge=0, le=RIVALS)
     stream: bool | None = False
+    cache_prompt: bool | None = False
     n: Literal[1] | None = 1
     stop: None = None
     tools: None = None
@@ -99,9 +100,9 @@ def _replying(model: LocalModel, chat: Chat) -> Iterator[tuple[int, Iterator[Ste
     grammar = grammar_of(chat.response_format.json_schema.definition) if chat.response_format else chat.grammar
     options = choices_of(chat.grammar or "")
     messages = [message.model_dump() for message in chat.messages]
-    # Only narrow questions come again with the same start, and a state takes up to 0.4 GB of disk.
-    fixed = bool(options or chat.response_format) and len(messages) > 1
-    with model.writing(messages, grammar, chat.temperature or 0, keep_state=fixed) as writing:
+    # A chat's start grows with each turn, and a state takes up to 0.4 GB of disk. A narrow question's comes again.
+    fixed = bool(options or chat.response_format or chat.cache_prompt) and len(messages) > 1
+    with model.writing(messages, grammar, chat.temperature or 0, fixed, rivals=bool(chat.logprobs)) as writing:
         decided = writing._replace(steps=_until_decided(writing.steps, options))
         yield writing.prompt_tokens, decided.take(chat.max_tokens or DEFAULT_TOKENS)
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from teliti_agent.llm import hub
-from teliti_agent.llm.engine import engine_location
+from teliti_agent.llm.engine import describe_engine, engine_location
 from teliti_agent.llm.interface import LanguageModel
 from teliti_verifiers.environment.cache import provide, provided
-from teliti_verifiers.environment.diagnosis import Row
+from teliti_verifiers.environment.diagnosis import Row, examine
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.errors import CannotJudge
 
@@ -63,13 +63,18 @@ def diagnose() -> list[Row]:
     choice = os.environ.get("TELITI_MODEL") or _default_repository()
     if SERVER.match(choice):
         return [_diagnose_server(choice)]
-    engine, repository = engine_location(), COMPACT if choice == "compact" else choice
-    rows = [Row("llama.cpp", "ready", str(engine)) if engine else Row("llama.cpp", "later", "to be compiled")]
+    rows, repository = examine("llama.cpp", _diagnose_engine), COMPACT if choice == "compact" else choice
     if Path(choice).expanduser().is_file() or _is_cached(repository):
         return [*rows, Row("Model", "ready", repository)]
     if HUB_NAME.fullmatch(repository):
         return [*rows, Row("Model", "later", f"{repository}, to be downloaded")]
     return [*rows, Row("Model", "broken", f"TELITI_MODEL is {choice}, and there is no such file.")]
+
+
+def _diagnose_engine() -> list[Row]:
+    if folder := engine_location():
+        return [Row("llama.cpp", "ready", f"{describe_engine()}, {folder}")]
+    return [Row("llama.cpp", "later", "to be compiled")]
 
 
 def _diagnose_server(url: str) -> Row:

@@ -2,10 +2,9 @@
 
 import codecs
 import ctypes
-import hashlib
 import threading
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -13,29 +12,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from teliti_agent.llm.engine import cores, load_engine
-from teliti_agent.llm.interface import (
-    CONTEXT_TOKENS,
-    REPLY_TOKENS,
-    BadPrompt,
-    Overflow,
-    Prompt,
-    Reply,
-    Schema,
-    Vote,
-    weigh,
-)
+from teliti_agent.llm.cores import cores, physical_cores
+from teliti_agent.llm.engine import load_engine
+from teliti_agent.llm.interface import CONTEXT_TOKENS, REPLY_TOKENS, Overflow, Prompt, Reply, Schema, Vote, weigh
+from teliti_agent.llm.sampling import Logits, Sampler, likeliest
 from teliti_agent.llm.schema import grammar_of, keeps_to
-from teliti_verifiers.environment.cache import mark_used, provide, prune
+from teliti_agent.llm.states import States
 from teliti_verifiers.errors import CannotJudge
 
 RIVALS = 100
-KEPT_STATES = 24
 QUESTION = "\x00question\x00"
 
 
 class Step(NamedTuple):
-    """A written token. `rivals` holds the log-probabilities of the likely tokens, and of this one, by their text."""
+    """A written token. If asked for, `rivals` holds the log-probabilities of it and of the likely ones, by text."""
 
     token: bytes
     rivals: dict[str, float]
@@ -73,10 +63,11 @@ class LocalModel:
         self._lock = threading.Lock()
         # Apart from the other, so that counting does not wait for a reply.
         self._loading = threading.RLock()
-        self._llama: Any = self._load()
+        self._llama: Any = None
+        self._load()
 
     def vote(self, prompt: Prompt) -> Vote:
-        with self.writing(prompt.messages(), prompt.grammar(), keep_state=True) as writing:
+        with self.writing(prompt.messages(), prompt.grammar(), keep_state=True, rivals=True) as writing:
             shares = weigh(prompt.options, ((step.text, step.rivals) for step in writing.steps))
             return Vote(shares, self._llama.n_tokens - writing.fixed_tokens + 1)
 
@@ -93,7 +84,7 @@ class LocalModel:
         return reply if reply.text and keeps_to(schema, reply.text) else replace(reply, text="")
 
     def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
-        with self.writing(prompt.messages()) as writing:
+        with self.writing(prompt.messages(), keep_state=True) as writing:
             for step, text in decoded(writing.take(limit)):
                 if text:
                     yield text
@@ -108,7 +99,8 @@ class LocalModel:
     def tokenize(self, text: str) -> list[int]:
         """A control token that is typed in the text stays text."""
         with self._loading:
-            self._llama = self._llama or self._load()
+            if not self._llama:
+                self._load()
             return list(self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=False))
 
     @contextmanager
@@ -118,6 +110,7 @@ class LocalModel:
         grammar: str | None = None,
         temperature: float = 0.0,
         keep_state: bool = False,
+        rivals: bool = False,
     ) -> Iterator[Writing]:
         """Hold the model for one reply, whose tokens are computed as they are taken.
 
@@ -125,14 +118,15 @@ class LocalModel:
         """
         with self._lock:
             question = self.tokenize(messages[-1]["content"])
-            rules = self._compile(grammar) if grammar else None
             head, tail = self._frame(messages)
             tokens = [*head, *question, *tail]
             if len(tokens) + REPLY_TOKENS > CONTEXT_TOKENS:
                 raise _overflow(len(tokens))
-            if keep_state:
-                self._restore(head)
-            yield Writing(len(head), len(tokens), self._write(tokens, rules, temperature))
+            with closing(Sampler(self._engine, self._llama._model.vocab, grammar, temperature)) as sampler:
+                if keep_state:
+                    self._states.restore(head)
+                with closing(self._write(tokens, sampler, rivals)) as steps:
+                    yield Writing(len(head), len(tokens), steps)
 
     def close(self) -> None:
         with self._lock, self._loading:
@@ -140,75 +134,68 @@ class LocalModel:
                 self._llama.close()
             self._llama = None
 
-    def _load(self) -> Any:
-        try:
-            llama = self._engine.Llama(
-                str(self._file),
-                n_ctx=CONTEXT_TOKENS,
-                n_threads=cores(),
-                n_threads_batch=cores(),
-                n_gpu_layers=-1,
-                flash_attn=True,
-                verbose=False,
-            )
-        except ValueError as error:
-            raise CannotJudge(f"{self._file} is damaged or is no GGUF model. Delete it, or name another.") from error
+    def _load(self) -> None:
+        llama = self._open()
         if "tokenizer.chat_template" not in llama.metadata:
             raise CannotJudge(f"{self._file} has no chat template. Name an instruction-tuned model.")
-        return llama
+        bos, eos = (
+            llama.detokenize([token], special=True).decode() if token >= 0 else ""
+            for token in (llama.token_bos(), llama.token_eos())
+        )
+        template = llama.metadata["tokenizer.chat_template"]
+        self._formatter = self._engine.llama_chat_format.Jinja2ChatFormatter(template, eos_token=eos, bos_token=bos)
+        self._llama, self._states = llama, States(self._engine, llama, self._file)
 
-    def _compile(self, grammar: str) -> Any:
-        # llama-cpp-python does not look whether a grammar parsed, and would crash on one that did not.
-        sampler = self._engine.llama_sampler_init_grammar(self._llama._model.vocab, grammar.encode(), b"root")
-        if not sampler:
-            raise BadPrompt("The grammar is not valid GBNF with a rule named root.")
-        self._engine.llama_sampler_free(sampler)
-        return self._engine.LlamaGrammar.from_string(grammar, verbose=False)
+    def _open(self) -> Any:
+        self._engine._logger.set_verbose(False)
+        # A model that the GPU has no room for still runs on the CPU.
+        for layers in (-1, 0) if self._engine.llama_supports_gpu_offload() else (0,):
+            with suppress(ValueError):
+                return self._engine.Llama(
+                    str(self._file),
+                    n_ctx=CONTEXT_TOKENS,
+                    n_threads=physical_cores(),
+                    n_threads_batch=cores(),
+                    n_gpu_layers=layers,
+                    flash_attn=True,
+                    # llama.cpp repacks the weights for the CPU's vector instructions. Mapped, they are held twice.
+                    use_mmap=False,
+                    verbose=False,
+                )
+        raise CannotJudge(f"{self._file} is damaged or is no GGUF model. Delete it, or name another.")
 
     def _frame(self, messages: Sequence[Mapping[str, str]]) -> tuple[list[int], list[int]]:
         """The tokens before and after the last message's text, in the model's own chat template."""
-        text: Callable[[int], str] = lambda token: self._llama.detokenize([token], special=True).decode()  # noqa: E731
-        formatter = self._engine.llama_chat_format.Jinja2ChatFormatter(
-            self._llama.metadata["tokenizer.chat_template"],
-            eos_token=text(self._llama.token_eos()),
-            bos_token=text(self._llama.token_bos()) if self._llama.token_bos() >= 0 else "",
-        )
         framed = [*messages[:-1], {**messages[-1], "content": QUESTION}]
-        rendered = formatter(messages=framed, enable_thinking=False).prompt
+        rendered = self._formatter(messages=framed, enable_thinking=False).prompt
         head, tail = (self._llama.tokenize(p.encode(), add_bos=False, special=True) for p in rendered.split(QUESTION))
         return head, tail
 
-    def _restore(self, head: list[int]) -> None:
-        """Bring the model to the end of a prompt's fixed text, which is read once and then kept on disk."""
-        llama, array = self._llama, (ctypes.c_int32 * len(head))(*head)
-        if llama.input_ids[: llama.n_tokens][: len(head)].tolist() == head:
-            return
-
-        def read(folder: Path) -> None:
-            llama.reset()
-            prune("prompt-*", keep=KEPT_STATES)
-            llama.eval(head)
-            self._engine.llama_state_seq_save_file(llama.ctx, bytes(folder / "state"), 0, array, len(head))
-
-        stat = self._file.stat()
-        identity = repr((self._engine.__version__, self._file.name, stat.st_size, stat.st_mtime_ns, head))
-        state = provide("prompt-" + hashlib.sha256(identity.encode()).hexdigest()[:16], read) / "state"
-        mark_used(state.parent)
-        llama.reset()
-        count = ctypes.c_size_t()
-        # A state that fails to load costs only time: generating then reads the whole prompt.
-        if self._engine.llama_state_seq_load_file(llama.ctx, bytes(state), 0, array, len(head), ctypes.byref(count)):
-            llama.input_ids[: len(head)], llama.n_tokens = head, len(head)
-
-    def _write(self, tokens: list[int], rules: Any, temperature: float) -> Iterator[Step]:
+    def _write(self, tokens: list[int], sampler: Sampler, rivals: bool) -> Generator[Step, None, None]:
         llama = self._llama
-        for token in llama.generate(tokens, temp=temperature, grammar=rules):
+        # This reads what the context does not hold yet. The token that it picks is not used.
+        next(llama.generate(tokens, temp=0))
+        while True:
             logits = np.ctypeslib.as_array(self._engine.llama_get_logits_ith(llama.ctx, -1), (llama.n_vocab(),))
-            logprobs = logits - np.logaddexp.reduce(logits)
-            # Least likely first, so that of two tokens with one text the likelier stays.
-            likely = [*np.argsort(logprobs)[-RIVALS:].tolist(), token]
-            rivals = {llama.detokenize([rival]).decode(errors="replace"): float(logprobs[rival]) for rival in likely}
-            yield Step(llama.detokenize([token]), rivals, self._engine.llama_vocab_is_eog(llama._model.vocab, token))
+            token = sampler.pick(logits)
+            ends = self._engine.llama_vocab_is_eog(llama._model.vocab, token)
+            yield Step(self._piece(token), self._rivals(token, logits) if rivals else {}, ends)
+            if ends:
+                return
+            llama.eval([token])
+
+    def _rivals(self, token: int, logits: Logits) -> dict[str, float]:
+        most = logits.max()
+        total = most + np.log(np.exp(logits - most).sum())
+        # Least likely first, so that of two tokens with one text the likelier stays.
+        likely = [*sorted(likeliest(logits, RIVALS).tolist(), key=logits.item), token]
+        return {self._piece(rival).decode(errors="replace"): float(logits[rival] - total) for rival in likely}
+
+    def _piece(self, token: int, room: int = 32) -> bytes:
+        """`Llama.detokenize` drops a token of more than 32 bytes."""
+        buffer = ctypes.create_string_buffer(room)
+        size = self._engine.llama_token_to_piece(self._llama._model.vocab, token, buffer, room, 0, False)
+        return buffer.raw[:size] if size >= 0 else self._piece(token, -size)
 
 
 def _overflow(tokens: int) -> Overflow:

@@ -2,8 +2,9 @@
 
 import shutil
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +20,17 @@ ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FOLDER = "encoder-minilm"
 LAYERS, HEADS, WIDTH, POSITIONS = 12, 12, 384, 512
 FIRST, LAST, UNKNOWN = 0, 2, 3
+# Four fifths of the file, of which a request needs a few rows.
+WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / "sentencepiece.bpe.model"))
-        self._file = safe_open(folder / "model.safetensors", "np")
-        # The word table is four fifths of the file, and a request needs a few of its rows.
-        self._table = self._file.get_slice("embeddings.word_embeddings.weight")  # type: ignore[no-untyped-call]
-        self.weight = cache(self._file.get_tensor)
+        self._file = folder / "model.safetensors"
+
+    def weight(self, name: str) -> Vectors:
+        return self._weights[name]
 
     def pieces(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """Token ids for the words, and the position of each word's first token."""
@@ -39,7 +42,9 @@ class Encoder:
         return [*ids, LAST], firsts
 
     def embed(self, ids: Sequence[int]) -> Vectors:
-        rows = np.concatenate([self._table[i : i + 1] for i in ids])
+        with self._opened() as file:
+            table = file.get_slice(WORD_TABLE)
+            rows = np.concatenate([table[i : i + 1] for i in ids])
         rows += self.weight("embeddings.position_embeddings.weight")[: len(ids)]
         return self._norm(rows + self.weight("embeddings.token_type_embeddings.weight")[0], "embeddings")
 
@@ -71,6 +76,15 @@ class Encoder:
         """A unit vector, near those of phrases that mean the same in either language."""
         mean = self.states(self.pieces(text.split()[:32])[0]).mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+    @cached_property
+    def _weights(self) -> dict[str, Vectors]:
+        with self._opened() as file:
+            return {name: file.get_tensor(name) for name in set(file.keys()) - {WORD_TABLE}}
+
+    def _opened(self) -> Any:
+        """For each use anew. A map that stayed would hold the weights twice, and grow with each new word."""
+        return safe_open(self._file, "np")
 
     def _norm(self, x: Vectors, name: str) -> Vectors:
         x = (x - x.mean(axis=-1, keepdims=True)) / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-12)

@@ -1,6 +1,7 @@
 """The same questions to the model in this process, `teliti serve`, llama-server and Ollama."""
 
 import json
+import os
 import subprocess
 from contextlib import closing
 from dataclasses import replace
@@ -8,7 +9,6 @@ from dataclasses import replace
 import pytest
 
 from teliti_agent.hosting.child import TELITI
-from teliti_agent.llm import local
 from teliti_agent.llm.choice import open_model
 from teliti_agent.llm.interface import BadPrompt, Overflow, Prompt
 from teliti_agent.llm.server import ServerModel
@@ -22,7 +22,7 @@ STORY = Prompt("Write at great length.", (), "Tell a long story about a dragon."
 @pytest.fixture(scope="module", params=["in process", "teliti_serve", "llama_server", "ollama"])
 def model(request, tiny):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(local, "cores", lambda: 1)
+        patch.setattr(os, "sched_getaffinity", lambda pid: {0})
         patch.setenv("TELITI_API_KEY", "open-sesame")
         choice = str(tiny) if request.param == "in process" else request.getfixturevalue(request.param)
         opened = open_model(f"{choice}#first" if request.param == "ollama" else choice)

@@ -92,6 +92,9 @@ class TelitiServe(Dialect):
         wanted = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         return _completion(self._chat(prompt, limit, response_format=wanted))
 
+    def _body(self, prompt: Prompt, limit: int, **settings: object) -> dict[str, object]:
+        return super()._body(prompt, limit, cache_prompt=True, **settings)
+
 
 class LlamaServer(TelitiServe):
     title = "llama-server"
