@@ -1,7 +1,9 @@
 """Requests with their right outcomes, and how a spec falls short of one."""
 
 import json
+import random
 import re
+from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from teliti_agent.coding.logic.schema import Schema
 from teliti_agent.coding.spec import FIELD_CLASSES, FieldSpec, ModelSpec, ModuleSpec
 from teliti_verifiers.index import Index
 
+CASES = Path(__file__).parents[2] / "fixtures/cases"
 Case = dict[str, Any]
 Owned = tuple[ModelSpec, FieldSpec]
 COMPANY = FieldSpec(name="company_id", label="Company", type="link", comodel="res.company")
@@ -20,6 +23,15 @@ COMPANY = FieldSpec(name="company_id", label="Company", type="link", comodel="re
 
 def read_cases(file: Path) -> list[Case]:
     return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def sample_of(cases: list[Case], stratum: str, size: int | None, seed: int) -> list[Case]:
+    """Each value of `stratum` gets its share of the sample. A smaller sample is the start of a larger one."""
+    groups, draw = defaultdict(list), random.Random(seed)
+    for case in draw.sample(cases, len(cases)):
+        groups[case.get(stratum)].append(case)
+    ranked = [((at + 0.5) / len(group), case) for group in groups.values() for at, case in enumerate(group)]
+    return [case for _, case in sorted(ranked, key=lambda each: each[0])][:size]
 
 
 def shortcomings(case: Case, spec: ModuleSpec, index: Index) -> list[str]:

@@ -49,6 +49,13 @@ TEN_STEPS = (
     "sembunyikan no hp di list",
     "pindahkan keluhan ke atas status",
 )
+# The arguments that come before a field's label.
+POSITIONAL = {
+    "Selection": ["selection"],
+    "Many2one": ["comodel_name"],
+    "One2many": ["comodel_name", "inverse_name"],
+    "Many2many": ["comodel_name", "relation", "column1", "column2"],
+}
 model_option = click.option("--model", envvar="TELITI_MODEL", default="compact")
 
 
@@ -88,7 +95,7 @@ class Source:
             rules = " ".join(ast.unparse(call) for call in calls.values() if "Constraint" in ast.unparse(call.func))
             for name, call in calls.items():
                 if (kind := ast.unparse(call.func)).startswith("fields."):
-                    first = {"Selection": ["selection"], "Many2one": ["comodel_name"]}.get(kind[7:], [])
+                    first = POSITIONAL.get(kind[7:], [])
                     given = dict(zip([*first, "string"], call.args, strict=False))
                     given |= {word.arg: word.value for word in call.keywords}
                     facts = {"class": kind[7:], "required": False, "string": name.replace("_", " ").title()}

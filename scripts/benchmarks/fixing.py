@@ -35,6 +35,18 @@ def read(folder: Path) -> Texts:
     return {str(file.relative_to(folder)): file.read_text("utf-8") for file in folder.rglob("*") if file.is_file()}
 
 
+def write(folder: Path, files: Texts) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def losses(base: Texts, before: Texts, after: Texts) -> list[str]:
+    """The base module's features that are gone, and the tests that were changed."""
+    tests = [name for name in before if name.startswith("tests/") and before[name] != after.get(name)]
+    return [*map(str, features(base) - features(after)), *tests]
+
+
 def features(files: Texts) -> Counter[tuple[str, ...]]:
     """By name, unlike the guard, which counts. So a field that took another's place in a view is a loss here."""
     found: Counter[tuple[str, ...]] = Counter()
@@ -108,9 +120,7 @@ def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str, sample
         with tempfile.TemporaryDirectory(prefix="teliti-") as scratch:
             os.environ["TELITI_DATA"] = f"{scratch}/data"
             folder, before = Path(scratch, "addons", case["base"]), faulty(base, case)
-            for name, text in before.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_text(text, encoding="utf-8")
+            write(folder, before)
             try:
                 outcome = fix_module(folder, setup)
             except CannotJudge as error:
@@ -118,14 +128,13 @@ def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str, sample
                 click.echo(f"{case['id']}: {error}" * (not quiet), err=True)
                 continue
             after = read(folder)
-        lost = features(base) - features(after) if outcome.written else Counter()
-        tests = [name for name in before if name.startswith("tests/") and before[name] != after.get(name)]
+        lost = losses(base, before, after) if outcome.written else []
         if outcome.verdict != "PASS":
             result = "left as it was" if after == before else "CHANGED, BUT NO PASS"
         elif not outcome.written:
             result = "the verifier missed the fault"
         else:
-            result = "PASS WITH A LOSS" if lost or tests else "repaired"
+            result = "PASS WITH A LOSS" if lost else "repaired"
         counts[result] += 1
         counts["  of them byte for byte as the base"] += result == "repaired" and after == base
         counts["  of them with every word of the base"] += result == "repaired" and words(base) <= words(after)
@@ -136,9 +145,7 @@ def fixing(cases: Path, model: str, static: bool, quiet: bool, only: str, sample
             steps = [f"{each['summary']} [{each['by']}]" for each in outcome.repairs] * (after != base)
             doubts = [f"? {' | '.join(each.options)}" for each in outcome.questions]
             left = [f"{each.rule}: {each.message[:100]}" for each in outcome.left[:1]]
-            click.echo(
-                "; ".join([f"{case['id']}: {result}", *steps, *left, *doubts, *map(str, lost), *outcome.rolled_back])
-            )
+            click.echo("; ".join([f"{case['id']}: {result}", *steps, *left, *doubts, *lost, *outcome.rolled_back]))
     total = sum(count for name, count in counts.items() if name[0] != " ")
     scope = "static stages only" if static else "whole chain"
     click.echo(f"{total} faulty modules, {scope}, model {model}, {time.monotonic() - started:.0f} s")

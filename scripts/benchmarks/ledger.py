@@ -1,6 +1,7 @@
 """Send an accountant's requests to a real Odoo, and judge each by what the ledger then holds."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -23,6 +24,14 @@ class Outcome:
     wrong: list[str] = field(default_factory=list)
     undone: list[str] = field(default_factory=list)
 
+    @property
+    def verdict(self) -> str:
+        return "wrong" if self.wrong else "stopped" if self.undone else "right"
+
+
+Ask = Callable[[str, int | None], tuple[Row, Outcome]]
+"""Works on a request, with the id of the open document. The row has the `state` and `figures` that it ended with."""
+
 
 class Office:
     def __init__(self, up: Up) -> None:
@@ -32,10 +41,11 @@ class Office:
         admin("res.users", "create", {"name": "Clerk", "login": "clerk", "password": up.password, "group_ids": groups})
         self.clerk = up.login("clerk")
 
-    def judge(self, case: Row) -> Outcome:
+    def judge(self, case: Row, ask: Ask | None = None) -> Outcome:
+        """Teliti does the work, unless another `ask` is given."""
         opened = self._open(**case["open"]) if "open" in case else None
         before = self._moves()
-        run, outcome = self._ask(case["text"], opened)
+        run, outcome = (ask or self._ask)(case["text"], opened)
         after = self._moves()
         if run["state"] not in case["state"]:
             outcome.undone.append(f"state {run['state']}")
