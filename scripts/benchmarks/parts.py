@@ -11,10 +11,9 @@ from arms import Sizes, compare
 from cases import CASES, Case, read_cases, sample_of
 from module_arms import Developer
 
-from teliti_agent.hosting.addon import ADDON
 from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import start_model
-from teliti_agent.hosting.templates import books_template
+from teliti_agent.hosting.templates import assistant_template
 from teliti_agent.llm.choice import open_model
 from teliti_agent.memory.encoder import load_encoder
 from teliti_verifiers.environment.sandbox import open_sandbox
@@ -81,12 +80,11 @@ def _faults(file: Path) -> list[Case]:
 def _in_odoo(file: Path, sizes: Sizes, model: str) -> None:
     stack = Stack.set_up()
     load_encoder()
-    template = books_template(stack)
+    template = assistant_template(stack)
     with open_sandbox(confined=False) as sandbox, start_model(model) as served:
         books = Installation(stack, sandbox, sandbox.folder)
         books.create(template)
         with books.running():
-            books.install(ADDON)
             served.wait_until_warm()
             script = f"import sys\nsys.path.append({str(HERE)!r})\n{(HERE / 'inside/switching_off.py').read_text()}"
             script += f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r})\n"
