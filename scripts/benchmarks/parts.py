@@ -11,6 +11,7 @@ from arms import Sizes, compare
 from cases import CASES, Case, read_cases, sample_of
 from module_arms import Developer
 
+from teliti_agent.hosting.database import Database
 from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import start_model
 from teliti_agent.hosting.templates import assistant_template
@@ -85,6 +86,7 @@ def _in_odoo(file: Path, sizes: Sizes, model: str) -> None:
         books = Installation(stack, sandbox, sandbox.folder)
         books.create(template)
         with books.running():
+            Database(books).take_identity()
             served.wait_until_warm()
             script = f"import sys\nsys.path.append({str(HERE)!r})\n{(HERE / 'inside/switching_off.py').read_text()}"
             script += f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r})\n"
