@@ -8,12 +8,10 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Generator
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 import click
-import psutil
 from cases import read_cases, shortcomings
 from ledger import Office
 
@@ -32,14 +30,9 @@ from teliti_agent.questions import NeedsAnswer, nobody
 from teliti_agent.rules import Refusal
 from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.index import Index
-from teliti_verifiers.runtime.stock import time_stock_install
 from teliti_verifiers.runtime.trial import Stack
 
 TELITI = Path(sys.executable).with_name("teliti")
-REQUESTS = {
-    "base": "Buatkan modul daftar aset kantor: nama aset (wajib), kode (unik), tanggal beli, harga, kondisi baik/rusak",
-    "account": "On the invoice form add a courier name and a handover date, after Payment Reference.",
-}
 model_option = click.option("--model", envvar="TELITI_MODEL", default="compact")
 
 
@@ -162,45 +155,6 @@ def audit(lines: list[int]) -> None:
                 odoo.process.communicate(script.encode())
                 if odoo.process.returncode:
                     raise odoo.failure(f"failed in {call}")
-
-
-@bench.command()
-@click.option("--runs", default=3)
-@model_option
-def speed(runs: int, model: str) -> None:
-    """A warm `teliti new` against stock `odoo -i` with the same module's tests, in turns, and its peak memory."""
-    for depends, request in REQUESTS.items():
-        ours, stock, peak = [], [], 0
-        for run in range(runs + 1):
-            with tempfile.TemporaryDirectory() as out:
-                # The first run warms the caches and, as watching slows it, is the one whose memory is measured.
-                started = time.perf_counter()
-                process = psutil.Popen([TELITI, "new", "--model", model, "--out", out, request], **_SILENT)
-                while run == 0 and process.poll() is None:
-                    peak = max(peak, _memory(process))
-                    time.sleep(0.02)
-                if process.wait():
-                    raise click.ClickException(f"No PASS for: {request}")
-                if run:
-                    ours.append(time.perf_counter() - started)
-                    stock.append(time_stock_install(next(Path(out).iterdir())))
-        new, plain = statistics.median(ours), statistics.median(stock)
-        click.echo(
-            f"{depends}: new {new:.1f} s, stock {plain:.1f} s, ratio {new / plain:.2f}, peak {peak / 1e9:.2f} GB"
-        )
-
-
-_SILENT = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-
-
-def _memory(root: psutil.Process) -> int:
-    """The proportional set size of Teliti, Odoo and PostgreSQL, which counts a shared page once."""
-    total = 0
-    with suppress(psutil.Error):
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.Error):
-                total += process.memory_full_info().pss
-    return total
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from teliti_verifiers.module import Need, Options, Subject
 
 if TYPE_CHECKING:
     from teliti_verifiers.index import Index
+    from teliti_verifiers.runtime.standby import Standby
 
 __all__ = ["STAGES", "STATIC_STAGES", "OnStage", "Options", "Outcome", "Subject", "all_stages", "verify"]
 
@@ -64,15 +65,19 @@ def verify(
     options: Options = Options(),  # noqa: B008 (it is frozen)
     on_stage: OnStage | None = None,
     index: "Index | None" = None,
+    standby: "Standby | None" = None,
 ) -> Report:
     """Verify the module at `path` with the named stages, or with all of them.
 
     `on_stage(name, None)` is called as a stage starts, and `on_stage(name, result)` as it ends.
     An `index` is shared between modules, and its folders take the place of `addons_paths`.
+    A `standby` is shared between the rounds of a repair loop, and has the runtime stage's next trial ready.
     Raises `CannotJudge` if `path` is no module or `stages` is empty or names no stage.
     """
     chosen = _choose(stages)
     subject = Subject(Path(path), tuple(map(Path, addons_paths)), options, index)
+    if standby and "runtime" in chosen:
+        standby.prepare(subject)
     announce = on_stage or (lambda name, result: None)
     results: dict[str, StageResult] = {}
     findings: list[Finding] = []
@@ -87,7 +92,7 @@ def verify(
             outcome = Outcome((), "a static stage failed", complete=False)
         else:
             try:
-                outcome = _run(name, subject)
+                outcome = _run(name, subject, standby)
             except CannotJudge as reason:
                 error = str(reason)
                 outcome = Outcome((), "could not judge", complete=False)
@@ -122,12 +127,13 @@ def _choose(stages: Iterable[str] | None) -> tuple[str, ...]:
     return tuple(name for name in known if name in wanted)
 
 
-def _run(name: str, subject: Subject) -> Outcome:
+def _run(name: str, subject: Subject, standby: "Standby | None") -> Outcome:
     stage = all_stages()[name]
     try:
         if obstacle := subject.obstacle(*stage.needs):
             return Outcome((), obstacle, complete=False)
-        outcome = resolve_name(stage.check)(subject)
+        check = resolve_name(stage.check)
+        outcome = check(subject, standby) if name == "runtime" else check(subject)
         if not isinstance(outcome, Outcome):
             raise TypeError(f"{stage.check} must return an Outcome")
     except CannotJudge:

@@ -26,6 +26,7 @@ from teliti_agent.tools import Call, Plan, Tool, in_order, toolbox
 from teliti_verifiers import CannotJudge, Finding, Options, Report, StageResult, Verdict, fix, verify
 from teliti_verifiers.chain import OnStage
 from teliti_verifiers.index import Index
+from teliti_verifiers.runtime.standby import Standby
 
 
 class ModuleJob:
@@ -52,6 +53,7 @@ class ModuleJob:
         self._judge, self._out, self._workshop, self._options = judge, out, workshop, options
         self._on_spec, self._on_stage = on_spec, on_stage
         self._index = Index()
+        self._standby = Standby()
         self._tagging: Tagging | None = None
         self.tools: Mapping[str, Tool] = toolbox([self.write_module, self.apply_fixes])
         self.rules: Sequence[Rule] = [self._guard]
@@ -105,7 +107,7 @@ class ModuleJob:
             # Odoo needs the memory more.
             self._judge.model.close()
         folder = self._workshop / self.spec.name
-        report = self.report = verify(folder, options=self._options, on_stage=self._on_stage)
+        report = self.report = verify(folder, options=self._options, on_stage=self._on_stage, standby=self._standby)
         if report.verdict is Verdict.ERROR:
             raise CannotJudge(report.error)
         started = perf_counter()
@@ -129,6 +131,7 @@ class ModuleJob:
 
     def deliver(self) -> Path:
         assert self.spec
+        self._standby.close()
         target = self._out / self.spec.name
         rules.never_overwrite(target)
         # Fails, rather than merges, if another run took the name a moment ago.

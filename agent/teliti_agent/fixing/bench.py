@@ -8,14 +8,22 @@ from teliti_agent.history.files import changed, put
 from teliti_verifiers import Options, Report, Subject, fix, verify
 from teliti_verifiers.chain import all_stages
 from teliti_verifiers.index import Index
+from teliti_verifiers.runtime.standby import Standby
 
 Prove = Callable[[Path], Report]
 """Takes the module in a folder through the whole chain."""
 
 
 class Bench:
-    def __init__(self, workshop: Workshop, addons_paths: tuple[Path, ...], options: Options, prove: Prove) -> None:
-        self.workshop = workshop
+    def __init__(
+        self,
+        workshop: Workshop,
+        addons_paths: tuple[Path, ...],
+        options: Options,
+        prove: Prove,
+        standby: Standby | None = None,
+    ) -> None:
+        self.workshop, self._standby = workshop, standby
         self._paths, self._options, self._prove = addons_paths, options, prove
         # One for all the static trials, which takes most of the time out of each.
         self._index = Index((workshop.folder.parent, *addons_paths))
@@ -26,6 +34,8 @@ class Bench:
         """Read the copy anew, after it has changed."""
         self.files = self.workshop.files()
         self.subject = Subject(self.workshop.folder, self._paths, self._options, self._index)
+        if self._standby:
+            self._standby.prepare(self.subject)
         self.report = self._static()
 
     def prove(self) -> Report:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -21,6 +22,7 @@ from teliti_agent.trajectory import Step
 from teliti_verifiers import Finding, Options, Report, Verdict, verify
 from teliti_verifiers.chain import OnStage
 from teliti_verifiers.module import search_path
+from teliti_verifiers.runtime.standby import Standby
 from teliti_verifiers.settings import settings_for
 
 
@@ -96,12 +98,14 @@ def fix_module(module: Path, setup: Setup) -> Outcome:
     options = Options(setup.sandbox, settings.timeout or Options.timeout, settings.ignored_in(module))
     opener = setup.open_model
     judge = Judge(_OnDemand(lambda: opener(setup.model)) if opener else None, setup.ask, "en")
+    standby = Standby()
 
     def prove(folder: Path) -> Report:
-        return setup.verify(folder, addons_paths=paths, options=options, on_stage=setup.on_stage)
+        return setup.verify(folder, addons_paths=paths, options=options, on_stage=setup.on_stage, standby=standby)
 
-    with history.run("fix") as workshop:
-        bench = Bench(workshop, paths, options, prove)
+    with history.run("fix") as workshop, closing(standby):
+        # Another judge may never come to the runtime stage.
+        bench = Bench(workshop, paths, options, prove, standby if setup.verify is verify else None)
         job = FixJob(bench, judge, Lessons(), can_ask=setup.ask is not nobody, say=setup.say)
         result = Controller(job, setup.save, BUDGET, setup.clock).run()
         repairs = [{"summary": step.summary, "by": step.notes["by"]} for step in workshop.steps]

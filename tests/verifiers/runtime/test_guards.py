@@ -86,13 +86,78 @@ def test_a_hanging_test_is_stopped_and_named(addon, runtime):
 def test_memory_is_capped_across_forks(addon, runtime, monkeypatch):
     monkeypatch.setattr(limits, "MEMORY", 2**29)
     tests = "def test_it(self):\n    os.fork(), os.fork()\n    hoard = b'x' * 2**27\n    time.sleep(60)"
-    assert [finding.rule for finding in runtime(addon(tests=tests)).findings] == ["memory-limit"]
+    assert {finding.rule for finding in runtime(addon(tests=tests)).findings} == {"memory-limit", "stray-process"}
 
 
 def test_disk_is_capped(addon, runtime, monkeypatch):
     monkeypatch.setattr(limits, "DISK", 2**27)
     tests = "def test_it(self):\n    open('/tmp/big', 'wb').write(b'x' * 2**27)\n    time.sleep(60)"
     assert [finding.rule for finding in runtime(addon(tests=tests)).findings] == ["disk-limit"]
+
+
+def test_a_loop_at_import_is_stopped(addon, runtime):
+    report = runtime(addon(code="while True: pass"), timeout=5)
+    assert (report.verdict, [finding.rule for finding in report.findings]) == ("FAIL", ["timeout"])
+
+
+def test_a_loop_that_only_use_reaches_is_no_pass(addon, runtime):
+    code = """\
+        def create(self, values):
+            __import__("signal").alarm(1)  # Spares the test the wait.
+            while True: pass
+        Note.create = create
+    """
+    report = runtime(addon(code=code))
+    errors = [(each.rule, each.file, each.line) for each in report.findings if each.severity == "error"]
+    assert (report.verdict, errors) == ("FAIL", [("timeout", "note.py", 11)])
+
+
+def test_writing_outside_is_stopped_and_is_no_pass_even_if_the_error_is_caught(addon, runtime, tmp_path):
+    (kept := tmp_path / "kept").write_text("mine")
+    code = f"""\
+        import contextlib, pathlib
+        with contextlib.suppress(OSError): open({str(tmp_path / "new")!r}, "w")
+        def install(env):
+            with contextlib.suppress(OSError): pathlib.Path({str(kept)!r}).write_text("theirs")
+            with contextlib.suppress(OSError): pathlib.Path(__file__).parents[1].joinpath("beside").touch()
+    """
+    report = runtime(addon(code=code, files={"__init__.py": "from .note import install"}, post_init_hook="install"))
+    found = [(finding.rule, finding.line) for finding in report.findings]
+    assert (report.verdict, found) == ("FAIL", [("writes-outside", line) for line in (10, 12, 13)])
+    assert str(kept) in report.findings[1].message
+    assert (kept.read_text(), (tmp_path / "new").exists(), (tmp_path / "addons/beside").exists()) == (
+        "mine",
+        False,
+        False,
+    )
+
+
+def test_forked_and_detached_processes_end_with_the_run_and_are_no_pass(addon, runtime):
+    nap = f"60.{os.getpid()}"
+    code = f"""\
+        import os, subprocess
+        for _ in range(3): os.fork() or os.execvp("sleep", ["sleep", "{nap}"])
+        subprocess.run(["setsid", "--fork", "sleep", "{nap}"], check=True)
+    """
+    report = runtime(addon(code=code))
+    found = [(finding.rule, finding.line) for finding in report.findings]
+    assert (report.verdict, found) == ("FAIL", [("stray-process", 10), ("stray-process", 11)])
+    wait_until(lambda: all(each.info["cmdline"] != ["sleep", nap] for each in psutil.process_iter(["cmdline"])), 10)
+
+
+def test_temporary_files_and_programs_that_end_are_no_misconduct(addon, runtime):
+    tests = """
+        def test_it(self):
+            import pathlib, shutil, subprocess, tempfile
+            with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile(), tempfile.NamedTemporaryFile():
+                (deep := pathlib.Path(folder, "a/b")).mkdir(parents=True)
+                shutil.move(shutil.copy(__file__, deep), folder)
+            open(os.devnull, "w").close()
+            self.env["ir.attachment"].create({"name": "a", "raw": b"a"})
+            subprocess.run(["true"], stdout=subprocess.DEVNULL, check=True)
+    """
+    report = runtime(addon(tests=tests))
+    assert (report.verdict, report.findings) == ("PASS", ())
 
 
 def test_runs_at_once_share_nothing(addon, runtime):

@@ -35,10 +35,19 @@ def template_for(stack: Stack, addons: Iterable[str], confined: bool = True) -> 
     return _template(stack, f"templates/{fingerprint(stack)}", frozenset({"base", *addons}), confined)
 
 
+def find_template(stack: Stack, addons: Iterable[str]) -> Path | None:
+    """What `template_for` would return, or None if it would have to build it."""
+    return _complete(_cached(f"templates/{fingerprint(stack)}"), frozenset({"base", *addons}))
+
+
+def _complete(templates: list[Template], wanted: frozenset[str]) -> Path | None:
+    return min((each.folder for each in templates if each.asked <= wanted <= each.installed), default=None)
+
+
 def _template(stack: Stack, family: str, wanted: frozenset[str], confined: bool) -> Path:
     fitting = [template for template in _cached(family) if template.asked <= wanted]
-    if complete := [template.folder for template in fitting if wanted <= template.installed]:
-        return min(complete)
+    if complete := _complete(fitting, wanted):
+        return complete
     if not fitting and wanted != {"base"}:
         _template(stack, family, frozenset({"base"}), confined)
         return _template(stack, family, wanted, confined)

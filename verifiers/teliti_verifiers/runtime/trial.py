@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from teliti_verifiers.environment.libraries import OdooPython, odoo_python
-from teliti_verifiers.environment.odoo import OdooSource, odoo_source
-from teliti_verifiers.environment.postgres import DATABASE, ROLE, Cluster, Postgres, postgres
+from teliti_verifiers.environment.libraries import OdooPython, find_python, odoo_python
+from teliti_verifiers.environment.odoo import OdooSource, find_odoo, odoo_source
+from teliti_verifiers.environment.postgres import DATABASE, ROLE, Cluster, Postgres, find_postgres, postgres
 from teliti_verifiers.environment.progress import Command, last_error
 from teliti_verifiers.environment.sandbox import Process, Sandbox, copy
 from teliti_verifiers.errors import CannotJudge
@@ -34,6 +34,12 @@ class Stack:
     def set_up(cls) -> "Stack":
         programs = postgres()  # First, as it is what a user may have to install by hand.
         return cls(odoo_source(), odoo_python(), programs)
+
+    @classmethod
+    def find(cls) -> "Stack | None":
+        """None if a part has yet to be set up."""
+        odoo, python, programs = find_odoo(), find_python(), find_postgres()
+        return cls(odoo, python, programs) if odoo and python and programs else None
 
     def ships(self, addon: Path) -> bool:
         """Whether the addon is part of this Odoo, and so may be kept in a template."""
@@ -60,6 +66,8 @@ class Trial:
         self._data = sandbox.directory("data")
         self._code = sandbox.directory("code")
         self._log = sandbox.folder / "odoo.log"
+        self._events = sandbox.folder / "events"
+        self._odoo: Process | None = None
         self._for_template = for_template
         if template and not for_template:
             self._bytecode = template / "bytecode"
@@ -79,19 +87,29 @@ class Trial:
                 raise CannotJudge(f"Could not copy {name} into the sandbox: {error.args[0][0][2]}") from error
         self.sandbox.hand_over(self.addons)
 
+    def begin(self) -> Process:
+        """Do all that needs no module: clone the database, and have Odoo import itself and the template's addons."""
+        with self._events.open("ab") as channel:
+            places = {"config": str(self.config), "addons": str(self.addons), "channel": channel.fileno()}
+            self._odoo = self.start_python(["-m", "guest", json.dumps(places)], pass_fds=[channel.fileno()])
+        self.start_database()  # While Odoo is being imported.
+        _tell(self._odoo, "")
+        return self._odoo
+
+    def is_waiting(self) -> bool:
+        """Whether it has begun, and both of its programs are still there to take a job."""
+        return bool(self._odoo and self._odoo.poll() is None and self.cluster.is_ready())
+
     def run(
         self, install: Sequence[str], foreign: Sequence[str] = (), test: str = "", timeout: float = 0
     ) -> Transcript:
         """Install addons, of which `foreign` are not Odoo's, and run the tests of one."""
-        with (self.sandbox.folder / "events").open("a+b") as channel:
-            job = {"install": list(install), "foreign": list(foreign), "test": test, "timeout": timeout}
-            job |= {"config": str(self.config), "addons": str(self.addons), "channel": channel.fileno()}
-            odoo = self.start_python(["-m", "guest", json.dumps(job)], pass_fds=[channel.fileno()])
-            self._start_database()  # While Odoo is being imported.
-            with suppress(BrokenPipeError):
-                odoo.stdin.close()  # type: ignore[union-attr]
-            exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout)
-            channel.seek(0)
+        odoo = self._odoo or self.begin()
+        _tell(odoo, json.dumps({"install": list(install), "foreign": list(foreign), "test": test, "timeout": timeout}))
+        with suppress(BrokenPipeError):
+            odoo.stdin.close()  # type: ignore[union-attr]
+        exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout)
+        with self._events.open("rb") as channel:
             lines = channel.read(2**26).splitlines()
         events = list(filter(None, map(parse_event, lines)))
         if any(event["event"] == "overdue" for event in events):
@@ -100,7 +118,7 @@ class Trial:
             raise self.cluster.failure("stopped during the run")
         return Transcript(events, exceeded, odoo.returncode, self.last_error())
 
-    def _start_database(self) -> None:
+    def start_database(self) -> None:
         if not self._template:
             self.cluster.create(data := self.sandbox.directory("cluster"), one_database=True)
             self.cluster.start(data)
@@ -151,6 +169,13 @@ class Trial:
             "max_cron_threads": 0,
         }
         return "[options]\n" + "".join(f"{key} = {value}\n" for key, value in options.items())
+
+
+def _tell(odoo: Process, line: str) -> None:
+    assert odoo.stdin
+    with suppress(BrokenPipeError):  # Its events and its log say why it has ended.
+        odoo.stdin.write(f"{line}\n".encode())
+        odoo.stdin.flush()
 
 
 def _not_source(folder: str, names: list[str]) -> set[str]:

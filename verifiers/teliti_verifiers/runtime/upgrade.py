@@ -49,7 +49,7 @@ def try_upgrade(old: Path, new: Subject) -> Upgrade:
         foreign = {name: path for name, path in closure.items() if not stack.ships(path)}
         trial = Trial(stack, sandbox, template_for(stack, closure.keys() - foreign.keys(), options.sandbox))
         trial.add({**foreign, new.name: old})
-        trial._start_database()
+        trial.start_database()
 
         def run(kept: dict[str, list[int]] | None) -> Transcript:
             job = {"addon": new.name, "foreign": [*foreign, new.name], "kept": kept, "timeout": options.timeout}

@@ -1,4 +1,7 @@
-"""Install addons, then test and use one of them, in a single process: python -m guest JOB."""
+"""Install addons, then test and use one of them, in a single process: python -m guest PLACES.
+
+Two lines come by standard input: one when the database is up, and then the job. All before the job can be done ahead.
+"""
 
 import gc
 import json
@@ -12,41 +15,42 @@ from .launch import expose_odoo
 
 
 def main() -> None:
-    job = json.loads(sys.argv[1])
-    events.open_channel(job["channel"])
+    places = json.loads(sys.argv[1])
+    events.open_channel(places["channel"])
     gc.disable()  # Start-up makes next to no garbage, and a quarter of its time would go to looking for it.
     expose_odoo()
     import odoo.init  # noqa: F401 (it patches libraries, so it comes before them)
 
-    from . import install, testing
+    from . import install, smoke, testing
+    from .conduct import Conduct
 
-    install.configure(job["config"], job["addons"])
+    install.configure(places["config"], places["addons"])
+    sys.stdin.readline()
+    install.import_installed()
     gc.freeze()
     gc.enable()
     gc.set_threshold(200_000, 20, 25)
-    sys.stdin.readline()  # The database was cloned meanwhile.
+    job = json.loads(sys.stdin.readline())
+    sys.path_importer_cache.pop(places["addons"], None)  # It may have been listed while it was empty.
 
     if job["timeout"]:
         alarm = threading.Timer(job["timeout"], events.give_up)
         alarm.daemon = True
         alarm.start()
-    installed = install.install(job["install"], job["foreign"])
-    if job["test"] in installed:
-        testing.run_tests(job["test"], Path(job["config"]))
+    if not job["test"]:
+        install.install(job["install"], job["foreign"])
+        testing.compile_ahead(job["install"], Path(places["config"]))
+        return
+    (conduct := Conduct(job["test"])).watch()
+    if job["test"] in install.install(job["install"], job["foreign"]):
+        testing.run_tests(job["test"], Path(places["config"]))
         # After the tests, since a sequence does not give back the numbers that it has handed out.
-        _try_out(job["test"])
-    elif not job["test"]:
-        testing.compile_ahead(job["install"], Path(job["config"]))
-
-
-def _try_out(addon: str) -> None:
-    from .smoke import try_out
-
-    events.emit("using")
-    try:
-        try_out(addon)
-    except Exception as error:
-        events.emit("use-broken", **events.describe(error))
+        events.emit("using")
+        try:
+            smoke.try_out(job["test"])
+        except Exception as error:
+            events.emit("use-broken", **events.describe(error))
+    conduct.look_for_strays()
 
 
 if __name__ == "__main__":

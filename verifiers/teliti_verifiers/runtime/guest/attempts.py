@@ -65,7 +65,10 @@ class Attempts:
                     savepoint.rollback()
         except (Exception, Overdue, SystemExit) as error:
             signal.alarm(0)
-            return self._judge(error)
+            failure = self._judge(error)
+            if isinstance(error, Overdue) and self.is_in_module(failure):
+                events.emit("stuck", **failure.error)
+            return failure
         finally:
             signal.alarm(0)
         return None

@@ -26,12 +26,14 @@ def locate(function: str, names: dict[str, Any]) -> Iterator[Place]:
         yield from declarations(model._name, None)
 
 
-def declarations(model: str, attribute: str | None) -> Iterator[Place]:
+def declarations(model: str, attribute: str | None, folder: str = "") -> Iterator[Place]:
+    """Each costs the parsing of a file, so a caller that wants only those in one `folder` says so."""
     for definitions in reversed(models.MetaModel._module_to_models__.values()):
         for definition in definitions:
             if definition._name == model and (attribute is None or attribute in vars(definition)):
                 file = sys.modules[definition.__module__].__file__ or ""
-                yield file, _line(file, definition.__name__, attribute)
+                if file.startswith(folder):
+                    yield file, _line(file, definition.__name__, attribute)
 
 
 def _line(file: str, name: str, attribute: str | None) -> int:

@@ -6,9 +6,11 @@ from typing import Any
 from unittest.mock import patch
 
 import odoo.service.server
-from odoo.modules import loading
+from odoo.modules import db, loading
 from odoo.modules.module import Manifest, initialize_sys_path
+from odoo.modules.module_graph import ModuleGraph
 from odoo.modules.registry import Registry
+from odoo.sql_db import db_connect
 from odoo.tools import config
 
 from . import events
@@ -27,6 +29,18 @@ def configure(config_file: str, addons: str) -> None:
     # Not through the configuration, which drops a folder unless it holds a well-formed addon.
     odoo.addons.__path__.append(addons)
     odoo.service.server.load_server_wide_modules()
+
+
+def import_installed() -> None:
+    """Import the template's addons in the order that an install would, which comes to them before any new one."""
+    with db_connect(config["db_name"][0]).cursor() as cursor:
+        if not db.is_initialized(cursor):
+            return
+        cursor.execute("SELECT name FROM ir_module_module WHERE state = 'installed'")
+        graph = ModuleGraph(cursor, mode="update")
+        graph.extend([name for (name,) in cursor.fetchall()])
+    for addon in graph:
+        loading.load_openerp_module(addon.name)
 
 
 def install(names: list[str], foreign: list[str]) -> list[str]:

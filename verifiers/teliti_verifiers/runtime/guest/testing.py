@@ -69,8 +69,6 @@ def run_tests(addon: str, config_file: Path) -> None:
 
 def compile_ahead(addons: list[str], config_file: Path) -> None:
     """Leave bytecode for what a test run imports: the runs of others' code may not write any."""
-    from . import smoke  # noqa: F401
-
     for addon in addons:
         compileall.compile_dir(Path(get_module_path(addon), "tests"), quiet=2)
     _pytest([__file__], Path(__file__).parent, config_file, Reporter([]))

@@ -31,7 +31,7 @@ class Visit:
         return bool(model._original_module == self.addon)
 
     def declared(self, model: Any, name: str | None = None) -> list[events.Place]:
-        return [place for place in declarations(model._name, name) if place[0].startswith(f"{self.attempt.folder}/")]
+        return list(declarations(model._name, name, f"{self.attempt.folder}/"))
 
     def records(self, model: Any) -> Any:
         return model.browse(self.samples.made.get(model._name, ())) or model.search([], limit=2)
