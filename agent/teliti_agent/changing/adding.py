@@ -9,15 +9,16 @@ from teliti_agent.changing.changes import VIEW_KINDS, Change, ViewKind
 from teliti_agent.changing.clauses import targets
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.leftovers import Leftovers
-from teliti_agent.changing.mentions import Mentions, ScreenPlacer
+from teliti_agent.changing.mentions import Mentions
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.words import FIELD_WORDS, VIEWS, VOID, Token, in_phrases, is_plain_value, split
 from teliti_agent.coding import doubts, naming
 from teliti_agent.coding.draft import MENTIONS, NOTES, PLACES, Draft, Wish
 from teliti_agent.coding.fields import FieldReader
+from teliti_agent.coding.placing import Placer
 from teliti_agent.coding.reading import PLACE_KEYS, SPECIAL_NAMES
 from teliti_agent.coding.recall import load_tagger
-from teliti_agent.coding.spec import FieldSpec, FieldType, Place
+from teliti_agent.coding.spec import FieldSpec, Place
 from teliti_agent.judge import Judge
 from teliti_agent.memory.tagger import Span, Tagging
 from teliti_agent.rules import Refusal
@@ -27,19 +28,6 @@ _HOSTS = ("host", "topic", "model", "module", "title", "sub")
 # Kinds whose words may go unmarked beside a new field, as "optional" and "with choices" do.
 _TACIT = (("add", 0), ("optional", 0), ("optional", 1), ("default", 0), ("choice", 0), ("show", 0), ("move", 0))
 _KINDS: dict[str, ViewKind] = {"form": "form", "list": "list", "search": "search", "searchable": "search"}
-
-
-class _TextByDefault(FieldReader):
-    """No type was asked for, the name leans to text or to nothing, and text can hold any other: no question."""
-
-    def _ask_type(self, wish: Wish, kinds: list[str]) -> FieldType:
-        odds = self._tagging.value(wish.name, "type")
-        is_open = not any(wish.said(tag) for tag in ("type", "opt", "to", "unit", "default"))
-        # A dropdown with no choices given is typed in.
-        leans_to_text = kinds[0] == "char" and odds["char"] + odds["text"] + odds["choice"] > 0.5
-        if is_open and (leans_to_text or max(odds.values()) < 0.4):
-            return "char"
-        return super()._ask_type(wish, kinds)
 
 
 class Addition:
@@ -71,7 +59,7 @@ class Addition:
         model = self._model([span for span in spans if span.tag in _HOSTS], self._beside(spans) or context)
         found = self._outline.models[model]
         # This index has the module, so that a field can link to one of its models.
-        reader = _TextByDefault(draft, Index([self._outline.folder.parent]), judge)
+        reader = FieldReader(draft, Index([self._outline.folder.parent]), judge, text_by_default=True)
         taken = {*found.fields, *found.members, *SPECIAL_NAMES}
         fields: dict[Wish, FieldSpec] = {}
         for wish in draft.wishes:
@@ -230,4 +218,5 @@ class Addition:
             named = [target for target in Anchors(outline).find(said[key][0]) if target.role == "field"]
             said[key] = [Mentions(outline, self._judge).field(said[key][0], named, [model])[1]]
         titles = {key: [naming.label(words[0])] for key, words in said.items() if key.startswith("new_")}
-        return ScreenPlacer(screens[0], self._judge).place({**said, **titles}).model_copy(update={"xpath": None})
+        # A change brings in no app for the sake of a place.
+        return Placer(screens[0], self._judge).place({**said, **titles}).model_copy(update={"xpath": None})

@@ -7,7 +7,7 @@ from teliti_agent.changing.clauses import targets
 from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.words import VIEWS, VOID, Token
 from teliti_agent.coding.doubts import FAINT, LIKELY
-from teliti_agent.coding.leftovers import FEATURE_WORDS, RULE_WORDS
+from teliti_agent.coding.features import FEATURE_WORDS, RULE_WORDS
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal

@@ -1,16 +1,13 @@
 """What a clause's names and pronouns stand for: a model, a field, a place, or what an earlier step changed."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from teliti_agent.changing import prompts
 from teliti_agent.changing.anchors import Target
 from teliti_agent.changing.outline import Outline
-from teliti_agent.changing.screens import Screen
 from teliti_agent.coding import lookup
-from teliti_agent.coding.form import Form
 from teliti_agent.coding.naming import likeness
-from teliti_agent.coding.placing import Placer
 from teliti_agent.judge import Judge, normalised
 from teliti_agent.rules import Refusal
 
@@ -123,16 +120,6 @@ class Mentions:
                 f"{f'“{words}”' if words else 'Model itu'} tidak ada di {self._outline.name}. Sebutkan nama teknisnya.",
             )
         )
-
-
-class ScreenPlacer(Placer):
-    """Finds places on one screen as it is. A change brings in no app for the sake of a place."""
-
-    def __init__(self, screen: Screen, judge: Judge) -> None:
-        self.form, self.depends, self._model, self._judge = screen, [], screen.model.name, judge
-
-    def _forms(self) -> Iterator[tuple[list[str], Form]]:
-        yield self.depends, self.form
 
 
 def _field(key: str) -> Field:

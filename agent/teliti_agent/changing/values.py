@@ -13,7 +13,7 @@ from teliti_agent.changing.examples import load_examples
 from teliti_agent.changing.outline import Outline
 from teliti_agent.changing.words import SEPARATORS, VIEWS, Token, is_plain_value
 from teliti_agent.coding import lookup, naming
-from teliti_agent.coding.fields import read_default
+from teliti_agent.coding.defaults import read_default
 from teliti_agent.coding.spec import Choice, Constant, FieldSpec, Place
 from teliti_agent.judge import Judge
 from teliti_agent.rules import Refusal

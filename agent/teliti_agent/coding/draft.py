@@ -102,7 +102,7 @@ class Draft:
         mentions = later if ahead else earlier
         if ahead and note.tag == "type>" and later[0].tag != "f":
             mentions = [span for span in later if span.tag == "f"] or earlier
-        if note.tag == "opt" and not ahead and later and self._opens(earlier[0], note, later[0]):
+        if note.tag == "opt" and not ahead and later and self._opens(earlier[0], later[0]):
             mentions = later
         run = mentions[:1]
         # "Code and name are required" describes both, where the two are being mentioned again.
@@ -121,7 +121,7 @@ class Draft:
     def _are_moments(self, *spans: Span) -> bool:
         return all(next(iter(self.tagging.value(span, "type"))) in ("date", "datetime") for span in spans)
 
-    def _opens(self, earlier: Span, note: Span, later: Span) -> bool:
+    def _opens(self, earlier: Span, later: Span) -> bool:
         """Whether choices stand before their field, as in "a red or blue marker"."""
         kinds = (next(iter(self.tagging.value(span, "type"))) for span in (earlier, later))
         taken = any(span.tag.startswith("opt") and span.first > later.first for span in self.spans)

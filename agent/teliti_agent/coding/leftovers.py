@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from teliti_agent.coding.coherence import AND, SENTENCE_END, declines
 from teliti_agent.coding.draft import PLACES
+from teliti_agent.coding.features import FEATURE_WORDS, NUMBERED, RULE_WORDS
 from teliti_agent.language import Language
 from teliti_agent.memory.tagger import Span, Tagging
 
@@ -28,26 +29,6 @@ _SECOND_THOUGHT = re.compile(
 )
 _AMENDS_CHOICES = re.compile(r"\b(options?|choices?|pilihan\w*|opsi\w*)\b[^.!?\n]*\b(add|tambah\w*) $", re.I)
 _PURPOSE = re.compile(r"\b(so that|supaya|agar|biar)\b[^.,:;!?\n]*$", re.I)
-_NUMBERED = re.compile(
-    r"\b(sequen\w+|running|urut)\b[^.,\n]{0,30}[/-]0+1\b|\bauto\w*[- ]numbered|"
-    r"\b(no|nomor\w*|number\w*) (\w+ ){0,3}(otomatis|automatic(ally)?)\b",
-    re.I,
-)
-# Words that forbid something, and words for a feature, which count unless the clause declines it.
-RULE_WORDS = re.compile(
-    r"\b((should|must|may|can|shall|won)(n?[’']?t| ?not| never) (be |ever )?(sav|accept|allow|exceed|go|earlier|later|"
-    r"before|after|negative|more|less|over|above|below|zero|higher|lower|longer|shorter|in the|overlap)\w*|reject\w*|"
-    r"refuse\w*|at (least|most)|(tidak|tdk|n?gg?ak?) ?(boleh|bisa di ?simpan)|jangan sampai|(di)?tolak|melebihi|"
-    r"(lebih|kurang) dari|paling (banyak|sedikit))\b",
-    re.I,
-)
-FEATURE_WORDS = re.compile(
-    r"\b(automatic\w*|auto|otomatis|calculated?|computed?|derived?|(di|ter|ke|meng)?hitung\w*|dikali\w*|multiplied|"
-    r"dijumlah\w*|work(s|ed)? (it |that )?out|buttons?|tombol\w*|chatter|"
-    r"multi-?company|(separate\w*|\w*pisah\w*) (per|by|tiap) (company|perusahaan)|"
-    r"supaya .* (tidak|tak) perlu|biar .* (gak?|nggak) (usah|perlu))\b",
-    re.I,
-)
 _LINES = re.compile(
     r"\b(o2m|one2many|(tiap|setiap|per) baris|(each|per) (line|row)|satu ?(2|-satu|per satu)|one by one|riwayat\w*)\b",
     re.I,
@@ -112,7 +93,7 @@ def missed_wishes(spans: Sequence[Span], tagging: Tagging, language: Language) -
         unwanted = feature and declines(before[: before.rfind(feature[0])], language)
         if RULE_WORDS.search(run.text) or (feature and not unwanted) or (not has_lines and _LINES.search(run.text)):
             yield run if feature or RULE_WORDS.search(run.text) else replace(run, tag="sub")
-    for found in _NUMBERED.finditer(text):
+    for found in NUMBERED.finditer(text):
         numbered = tagging.span_at("x", *found.span())
         unwanted = declines(re.split(r"[.,;!?\n(]", text[: found.start()])[-1], language)
         if numbered and not unwanted and not any(span.tag == "x" and span.overlaps(numbered) for span in spans):

@@ -30,12 +30,10 @@ OFFICE_WORDS = {
 
 
 class Placer:
-    """`depends` grows as places turn out to lie in another app's part of the form."""
+    """Finds places on one form as it is."""
 
-    def __init__(self, index: Index, model: str, document: str | None, depends: Sequence[str], judge: Judge) -> None:
-        self._index, self._model, self._document, self._judge = index, model, document, judge
-        self.depends = list(depends)
-        self.form = self._form(self.depends)
+    def __init__(self, form: Form, judge: Judge) -> None:
+        self.form, self._model, self._judge = form, form.model.name, judge
 
     def place(self, said: Mapping[str, Sequence[str]]) -> Place:
         """`said` holds the user's words for each key of a `Place`. Several are other names for one thing."""
@@ -78,11 +76,8 @@ class Placer:
     def _find(
         self, words: Sequence[str], names_on: Callable[[Form], Names], what: str, creatable: bool = True
     ) -> str | None:
-        for depends, form in self._forms():
-            names = names_on(form)
-            if found := next(filter(None, (lookup.spelt_like(each, names) for each in words)), None):
-                self.depends, self.form = depends, form
-                return found[0]
+        if spelt := self._spelt(words, names_on):
+            return spelt
         names = names_on(self.form)
         name, closest = lookup.agreed(words[0], names, self._judge)
         if name:
@@ -98,17 +93,8 @@ class Placer:
             or None
         )
 
-    def _forms(self) -> Iterator[tuple[list[str], Form]]:
-        """The form as it is, and then with each app that adds to it, the lightest first."""
-        yield self.depends, self.form
-        views, addons = self._index.everything.views, self._index.addons
-        adding = {view.addon for view in views.sequence(self.form.view.id)} - self.form.scope.addons.keys()
-        apps = [name for name in sorted(adding) if _is_an_app(addons[name])]
-        for name in sorted(apps, key=lambda name: len(self._index.scope([name]).addons)):
-            yield [*self.depends, name], self._form([*self.depends, name])
-
-    def _form(self, depends: Sequence[str]) -> Form:
-        return Form(self._index.scope(depends), self._model, self._document)
+    def _spelt(self, words: Sequence[str], names_on: Callable[[Form], Names]) -> str | None:
+        return _spelt_among(words, names_on(self.form))
 
     def _nowhere(self, said: Mapping[str, Sequence[str]]) -> Refusal:
         words = ", ".join(f"“{each[0]}”" for each in said.values() if each)
@@ -118,6 +104,36 @@ class Placer:
                 f"Letak ini tidak ada di form {self._model}: {words}. Sebutkan field atau tab yang ada di sana.",
             )
         )
+
+
+class AppPlacer(Placer):
+    """`depends` grows as places turn out to lie in another app's part of the form."""
+
+    def __init__(self, index: Index, model: str, document: str | None, depends: Sequence[str], judge: Judge) -> None:
+        super().__init__(Form(index.scope(depends), model, document), judge)
+        self._index, self._document = index, document
+        self.depends = list(depends)
+
+    def _spelt(self, words: Sequence[str], names_on: Callable[[Form], Names]) -> str | None:
+        for depends, form in self._forms():
+            if name := _spelt_among(words, names_on(form)):
+                self.depends, self.form = depends, form
+                return name
+        return None
+
+    def _forms(self) -> Iterator[tuple[list[str], Form]]:
+        """The form as it is, and then with each app that adds to it, the lightest first."""
+        yield self.depends, self.form
+        views, addons = self._index.everything.views, self._index.addons
+        adding = {view.addon for view in views.sequence(self.form.view.id)} - self.form.scope.addons.keys()
+        apps = [name for name in sorted(adding) if _is_an_app(addons[name])]
+        for name in sorted(apps, key=lambda name: len(self._index.scope([name]).addons)):
+            depends = [*self.depends, name]
+            yield depends, Form(self._index.scope(depends), self._model, self._document)
+
+
+def _spelt_among(words: Sequence[str], names: Names) -> str | None:
+    return next((name for each in words for name in lookup.spelt_like(each, names)), None)
 
 
 def _is_an_app(addon: Addon) -> bool:

@@ -14,7 +14,7 @@ from teliti_agent.coding.logic.clauses import Clause, clauses
 from teliti_agent.coding.logic.examples import ask_for_examples
 from teliti_agent.coding.logic.wishes import Wishes, is_beyond_templates
 from teliti_agent.coding.outline import Outline, Sketch
-from teliti_agent.coding.placing import Placer
+from teliti_agent.coding.placing import AppPlacer
 from teliti_agent.coding.recall import model_names
 from teliti_agent.coding.render.translation import labels
 from teliti_agent.coding.spec import FieldSpec, ModuleSpec, Place
@@ -174,7 +174,7 @@ class Reader:
     def _place_on_host(self, sketch: Sketch, fields: dict[Wish, FieldSpec]) -> list[str]:
         """Returns the addons that the places need."""
         home = home_addon(self._index, sketch.name)
-        placer = Placer(self._index, sketch.name, sketch.settings["document"], [home], self._judge)
+        placer = AppPlacer(self._index, sketch.name, sketch.settings["document"], [home], self._judge)
         said = {wish: self._said(wish) for wish in fields}
         leaders = self._follow_new_fields(fields, said)
         # A later place may bring in an app that changes the form, so every XPath is taken from the final one.

@@ -1,6 +1,6 @@
 """Mend a spec whose places do not fit the form, or whose methods fail their examples."""
 
-from teliti_agent.coding.placing import Placer
+from teliti_agent.coding.placing import AppPlacer
 from teliti_agent.coding.render import dependencies
 from teliti_agent.coding.spec import FieldSpec, Method, ModelSpec, ModuleSpec
 from teliti_agent.judge import Judge
@@ -18,7 +18,7 @@ def relocate(spec: ModuleSpec, index: Index, judge: Judge, *, anew: bool) -> Mod
     for model in spec.models:
         fields = list(model.fields)
         if model.extends and model.name in index.models:
-            placer = Placer(index, model.name, model.document, [*dependencies(spec, index), *depends], judge)
+            placer = AppPlacer(index, model.name, model.document, [*dependencies(spec, index), *depends], judge)
             known = len(placer.depends)
             for position, field in enumerate(fields):
                 if anew or not field.place.xpath:

@@ -165,7 +165,7 @@ class _Computation(Conditions):
         return _chain(branches, Term("0", "number"))
 
     def _condition(self) -> str:
-        tests = self._test("if", False)
+        tests = self._test("if")
         while self.peek() in ("and", "or") and (self.peek(1) in PREDICATES or self.peek(1) == "var"):
             link = self.tokens[self.at].role
             self.at += 1

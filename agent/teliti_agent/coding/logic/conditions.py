@@ -77,7 +77,7 @@ class Conditions(Arithmetic):
             while token := self.take("and", "or", "if"):
                 link = token.role if link != "if" else link
             if self.peek() not in ("", "bad", "else"):
-                tests += self._test(link, bool(tests))
+                tests += self._test(link)
             link = ""
         return tests
 
@@ -98,9 +98,9 @@ class Conditions(Arithmetic):
             raise Unreadable
         return rules
 
-    def _test(self, link: str, follows: bool) -> list[Test]:
+    def _test(self, link: str) -> list[Test]:
         start, said = self.at, self._modals()
-        alternative, named = False, self._names_a_subject(follows)
+        alternative, named = False, self._names_a_subject()
         if named:
             self.operands.several = not self.operands.out and self.peek(1) not in SYMBOLS
             self._subjects = [self.value()]
@@ -133,7 +133,7 @@ class Conditions(Arithmetic):
         """A checkbox is a whole condition by itself."""
         return self._subjects[-1].kind != "bool"
 
-    def _names_a_subject(self, follows: bool) -> bool:
+    def _names_a_subject(self) -> bool:
         if self.peek() == "num" and self.peek(1) in COMPARISONS and self.peek(2) == "var":
             # "0 < ratio" is "ratio > 0".
             number, sign, name = self.tokens[self.at : self.at + 3]

@@ -110,48 +110,45 @@ class FieldWishes:
 
     def _formula(self, clause: Clause) -> None:
         tokens = [token for token in clause.tokens if token.role != "out"]
-        sketch, name = self.result_of(
-            clause, lambda each: each.type in NUMBERS and bool(re.search("(?i)total", each.label))
-        )
-        adds_up_lines = clause.has(*AGGREGATES) and any(each.inverse for each in sketch.fields.values())
-        if not (name or clause.has("out") or adds_up_lines):
-            sketch, name = self.last_named(clause)
+        sketch, name = self._filled(clause)
         if is_new := not name:
-            words = next((token.text for token in clause.only("out", *AGGREGATES)), "")
-            if not words:
-                raise Unreadable
-            sketch = self._about(tokens, self._outline.at(clause.span))
-            sketch = (sketch.parent or sketch) if len(clause.only("var")) < 2 and clause.has(*AGGREGATES) else sketch
-            name = naming.unused(naming.python_name(naming.label(words), "field"), {*sketch.fields, *self._taken})
-            sketch.add(
-                FieldSpec(name=name, label=naming.label(words)[:200], type="float", source=" ".join(words.split()))
-            )
+            sketch, name = self._new_result(clause, tokens)
         try:
             if clause.has("x"):
                 raise Unreadable
             operands = self._operands(sketch, out=name)
             operands.gives_percent |= bool(re.search(r"(?i)\b(in|as an?|dalam|dlm) (%|per[cs]en)", clause.words))
             source = _tidy(formula(tokens, operands))
-            node = parse(source, sketch.name, self._schema())
-            if not node.fields() or sketch.fields[name].unique:
+            node, field = parse(source, sketch.name, self._schema()), sketch.fields[name]
+            if not node.fields() or field.unique:
                 raise Unreadable
-            squared = any(a.text == b.text for a, b in pairwise(clause.only("var")))
-            twice = _TWICE.search(source) and not squared
-            field = sketch.fields[name]
-            misplaced = node.kind == "number" and (field.choices or field.type in ("bool", "image", "file", *MOMENTS))
-            misplaced = misplaced or (node.kind in MOMENTS and field.type in NUMBERS)
-            vague = is_new and re.search(r"(?i)\b(these|those|this|that|it|them|up|by|itu|ini|tadi)\b", field.label)
-            # Its names were all found among the fields, and two dates or a table leave little else to mean.
-            unnamed = is_new and not clause.words.lower().startswith(field.label.lower())
-            settled = set() if unnamed else {"var", "op"} if _is_plain(node) and not clause.has(*SYMBOLS) else {"var"}
-            doubtful = operands.guessed or bool(twice or misplaced or vague)
-            self.confirm(replace(clause, doubts=clause.doubts - settled), f"{name} = {source}", doubtful)
+            doubts = clause.doubts - _settled(clause, node, field, is_new)
+            doubtful = operands.guessed or _is_odd(clause, source, node, field, is_new)
+            self.confirm(replace(clause, doubts=doubts), f"{name} = {source}", doubtful)
         except (Unreadable, BadExpression):
             self.methods.append((clause, sketch, name))
             return
         field = sketch.change(name, formula=source, required=False, default=None, **self._holding(node, sketch, name))
         if not fits(node, field):
             raise Unreadable
+
+    def _filled(self, clause: Clause) -> tuple[Sketch, str]:
+        """The field that a formula fills in. Its name is empty if it is a new one."""
+        sketch, name = self.result_of(
+            clause, lambda each: each.type in NUMBERS and bool(re.search("(?i)total", each.label))
+        )
+        adds_up_lines = clause.has(*AGGREGATES) and any(each.inverse for each in sketch.fields.values())
+        return (sketch, name) if name or clause.has("out") or adds_up_lines else self.last_named(clause)
+
+    def _new_result(self, clause: Clause, tokens: Sequence[Token]) -> tuple[Sketch, str]:
+        words = next((token.text for token in clause.only("out", *AGGREGATES)), "")
+        if not words:
+            raise Unreadable
+        sketch = self._about(tokens, self._outline.at(clause.span))
+        sketch = (sketch.parent or sketch) if len(clause.only("var")) < 2 and clause.has(*AGGREGATES) else sketch
+        name = naming.unused(naming.python_name(naming.label(words), "field"), {*sketch.fields, *self._taken})
+        sketch.add(FieldSpec(name=name, label=naming.label(words)[:200], type="float", source=" ".join(words.split())))
+        return sketch, name
 
     def _holding(self, node: Node, sketch: Sketch, name: str) -> dict[str, Any]:
         """The type that a computed field needs, where its name alone suggested another."""
@@ -263,6 +260,23 @@ class FieldWishes:
 
     def _operands(self, sketch: Sketch, subject: str = "", out: str = "") -> Operands:
         return Operands(sketch.name, self._schema(), self._index, self._judge, subject, out)
+
+
+def _is_odd(clause: Clause, source: str, node: Node, field: FieldSpec, is_new: bool) -> bool:
+    """Whether a formula is worth a question, however sure its marks are."""
+    squared = any(a.text == b.text for a, b in pairwise(clause.only("var")))
+    twice = _TWICE.search(source) and not squared
+    misplaced = node.kind == "number" and (field.choices or field.type in ("bool", "image", "file", *MOMENTS))
+    misplaced = misplaced or (node.kind in MOMENTS and field.type in NUMBERS)
+    vague = is_new and re.search(r"(?i)\b(these|those|this|that|it|them|up|by|itu|ini|tadi)\b", field.label)
+    return bool(twice or misplaced or vague)
+
+
+def _settled(clause: Clause, node: Node, field: FieldSpec, is_new: bool) -> set[str]:
+    """Its names were all found among the fields, and two dates or a table leave little else to mean."""
+    if is_new and not clause.words.lower().startswith(field.label.lower()):
+        return set()
+    return {"var", "op"} if _is_plain(node) and not clause.has(*SYMBOLS) else {"var"}
 
 
 def _is_plain(node: Node) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from teliti_agent.coding.coherence import declines, is_declined
 from teliti_agent.coding.doubts import FAINT, LIKELY, SURE
+from teliti_agent.coding.features import SET_PHRASE
 from teliti_agent.coding.naming import likeness, plain
 from teliti_agent.coding.recall import load_wish_tagger
 from teliti_agent.memory.tagger import Span, Tagging
@@ -28,10 +29,6 @@ _MAY_BE = re.compile(r"(?i)(\w+ ){0,2}(boleh|bisa|may be|can be) (minus|negati\w
 _SHOWS = re.compile(r"(?i)\b(shows?|displays?|menampilkan)( the| its| an?)?$")
 _ANNOUNCES = re.compile(r"(?i)\b(add|show|put|\w*[tn]ambah\w*|taruh) (\w+ ){0,2}(fields?|kolom|both|them|keduanya)\b")
 _ROOM_FOR = re.compile(r"(?i)\b(?:space|room|box|tempat|kolom) (?:for|untuk|buat) (?:an? |some )?(\w+(?: \w+)?) *[.,]")
-_SET_PHRASE = re.compile(
-    r"(?i)\b(?:nomor|number)(?: \w+){1,2} (otomatis|automatic)\b|numbered automatically|auto-?numbered|"
-    r"(?:separate\w*|\w*pisah\w*) per (?:company|perusahaan)|multi-?company"
-)
 _AUTOMATIC = re.compile(r"(?i)otomatis|auto|automatic(ally)?")
 
 
@@ -93,7 +90,7 @@ def names_after_all(tagging: Tagging) -> Iterator[Tagging]:
 
 def set_phrases(tagging: Tagging) -> Iterator[Tagging]:
     """Some features have set phrases, which need no question."""
-    for found in _SET_PHRASE.finditer(tagging.words.text):
+    for found in SET_PHRASE.finditer(tagging.words.text):
         wish = tagging.span_at("x", *found.span(found.lastindex or 0))
         if not wish or any(is_declined(wish, tagging, language) for language in ("en", "id")):
             continue
