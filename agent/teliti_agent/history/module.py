@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from teliti_agent.data import data_dir
 from teliti_agent.history import delivery
-from teliti_agent.history.files import changed, read_files
+from teliti_agent.history.files import Files, changed, read_files
 from teliti_agent.history.store import DELIVERY, MAIN, RUN, Checkpoint, Store
 from teliti_agent.history.workshop import Workshop
 from teliti_agent.rules import Refusal
@@ -91,28 +91,31 @@ class History:
             if steps[0].number == 1:
                 raise Refusal(f"The last run wrote {self._named.name} itself. To be rid of it, delete its folder.")
             self._catch_up()
-            before, after = self._store.files(f"{steps[0].id}^"), self._store.files(steps[-1].id)
             now = self._store.files(self._store.tip(MAIN))
-            files, clashes = dict(now), []
-            for name in changed(before, after):
-                old, new, current = before.get(name), after.get(name), now.get(name)
-                if current not in (old, new):
-                    old = (
-                        None if None in (old, new, current) else self._store.merge(now[name], after[name], before[name])
-                    )
-                    clashes += [name] * (old is None)
-                files.pop(name, None)
-                files |= {} if old is None else {name: old}
-            if clashes:
-                raise Refusal(
-                    f"You have since edited what that run changed in {', '.join(clashes)}, so nothing was taken back. "
-                    "`teliti diff` shows its changes."
-                )
+            files = self._without(steps, now)
             summary = f"Take back {span(steps)}"
             details = {"command": "undo", "run": secrets.token_hex(8), "notes": {"undoes": steps[0].run}}
             commit = self._store.commit(RUN, self._store.tip(MAIN), files, summary, **details)
             delivery.deliver(self._store, self._module, commit)
             return steps, changed(now, files)
+
+    def _without(self, steps: list[Checkpoint], now: Files) -> Files:
+        """The present files, less what these steps changed."""
+        before, after = self._store.files(f"{steps[0].id}^"), self._store.files(steps[-1].id)
+        files, clashes = dict(now), []
+        for name in changed(before, after):
+            old, new, current = before.get(name), after.get(name), now.get(name)
+            if current not in (old, new):
+                old = None if None in (old, new, current) else self._store.merge(now[name], after[name], before[name])
+                clashes += [name] * (old is None)
+            files.pop(name, None)
+            files |= {} if old is None else {name: old}
+        if clashes:
+            raise Refusal(
+                f"You have since edited what that run changed in {', '.join(clashes)}, so nothing was taken back. "
+                "`teliti diff` shows its changes."
+            )
+        return files
 
     def _catch_up(self) -> None:
         """Whatever the user did since the last run is a step too, so that no run is blamed for it."""
