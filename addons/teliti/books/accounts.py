@@ -9,6 +9,7 @@ from teliti_agent.accounting.memories import name_key
 from teliti_agent.accounting.records import Match, Matches
 
 from .desk import Desk
+from .locales import all_locales
 from .recall import Found, with_memory
 from .taxes import PpnTaxes
 
@@ -57,8 +58,7 @@ def _matches(accounts: models.Model) -> tuple[Match, ...]:
 
 
 def _chart(desk: Desk, accounts: models.Model) -> list[ChartAccount]:
-    locales = dict.fromkeys(("en_US", *dict(desk.env["res.lang"].get_installed())))
-    translations = [accounts.with_context(lang=locale).mapped("name") for locale in locales]
+    translations = [accounts.with_context(lang=locale).mapped("name") for locale in all_locales(desk.env)]
     ppn = PpnTaxes(desk.env.company).accounts
     sides: dict[int, Literal["input", "output"]] = dict.fromkeys(ppn["purchase"].ids, "input")
     sides |= dict.fromkeys(ppn["sale"].ids, "output")

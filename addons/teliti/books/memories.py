@@ -67,6 +67,7 @@ def remember_nickname(desk: Desk, nickname: str, partner_id: int | None, code: s
 
 
 def list_memories(desk: Desk, partner_id: int | None, code: str | None, nickname: str | None) -> Memories:
+    desk.work.off_ledger = True
     memories = desk.env["teliti.memory"]
     domain, about, account_id = memories._own(), [], None
     if partner_id:
@@ -84,10 +85,18 @@ def list_memories(desk: Desk, partner_id: int | None, code: str | None, nickname
         keys = [f"{kind}:{name_key(nickname)}" for kind in ("partner", "account")]
         domain &= Domain("kind", "in", ("nickname", "answer")) & Domain("key", "in", keys)
         about.append(f"“{nickname}”")
-    listed, count = (
-        [_record(desk, each) for each in memories.search(domain, limit=MOST_LISTED)],
-        memories.search_count(domain),
+    listed = [_record(desk, each) for each in memories.search(domain, limit=MOST_LISTED)]
+    count = memories.search_count(domain)
+    return Memories(
+        summary=_listing(desk, about, listed, count),
+        count=count,
+        memories=tuple(listed),
+        partner_id=partner_id,
+        account_id=account_id,
     )
+
+
+def _listing(desk: Desk, about: list[str], listed: list[Memory], count: int) -> str:
     of = desk.say(" about ", " tentang ") + ", ".join(about) if about else ""
     opening = desk.say(f"I remember nothing{of}.", f"Belum ada yang saya ingat{of}.")
     if count:
@@ -97,13 +106,7 @@ def list_memories(desk: Desk, partner_id: int | None, code: str | None, nickname
             f"Saya mengingat {count} hal{of}. Saya tidak menghapus apa pun: ubah atau lupakan lewat Teliti > Memori.",
         )
     lines = "\n".join(f"- {each.fact} {each.origin} {each.obstacle}".rstrip() for each in listed)
-    return Memories(
-        summary=f"{opening}\n\n{lines}".strip(),
-        count=count,
-        memories=tuple(listed),
-        partner_id=partner_id,
-        account_id=account_id,
-    )
+    return f"{opening}\n\n{lines}".strip()
 
 
 def _tell(desk: Desk, earlier: models.Model, **values: object) -> Memories:

@@ -16,9 +16,8 @@ from teliti_verifiers.ledger import Check, Subject, verify
 from ..running.scope import setting
 from .declaration import declared_tools
 from .desk import Desk, Work, at_work
+from .locales import locale_for
 from .stored import read_entry
-
-_LOCALES = {"en": "en_US", "id": "id_ID"}
 
 
 class OdooBooks:
@@ -41,7 +40,7 @@ class OdooBooks:
 
     def verify(self) -> Sequence[Check]:
         work, subjects = self._desk.work, self._subjects()
-        if work.checks and not (subjects or work.calculations):
+        if (work.checks or work.off_ledger) and not (subjects or work.calculations):
             return work.checks
         return [*verify(subjects, work.calculations, self._desk.language), *work.checks]
 
@@ -83,7 +82,5 @@ class OdooBooks:
 
 def _plain(env: api.Environment, language: Language) -> api.Environment:
     """Without sudo and the caller's context, whose keys can switch off Odoo's checks or supply defaults."""
-    installed = dict(env["res.lang"].get_installed())
-    locale = _LOCALES[language] if _LOCALES[language] in installed else "en_US"
     zone, companies = env.context.get("tz") or env.user.tz, env.company | env.companies
-    return env(context={"lang": locale, "tz": zone, "allowed_company_ids": companies.ids}, su=False)
+    return env(context={"lang": locale_for(env, language), "tz": zone, "allowed_company_ids": companies.ids}, su=False)

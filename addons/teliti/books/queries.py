@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from odoo import fields, models
+from odoo import models
 from odoo.fields import Domain
 from psycopg2.errors import QueryCanceled
 
@@ -19,7 +19,7 @@ from teliti_agent.querying.telling import Teller
 from teliti_agent.querying.validation import checked_source
 
 from .desk import Desk
-from .selection import Selection, first_day, name_of
+from .selection import Selection, name_of
 
 MOST_GROUPS = 100_000
 STATEMENT_MILLISECONDS = 10_000
@@ -57,7 +57,7 @@ class _Reading:
         self._model, self._domain = self._selection.model, self._selection.domain
         self._measure = query.measure or source.amount
         self._sign = self._selection.sign(self._measure)
-        self._teller = Teller(query, source, desk.language, self._currency(), self._selection.names)
+        self._teller = Teller(query, source, desk.language, self._selection.currency(), self._selection.names)
         self._shown, self._notes = self._domain, list[str]()
 
     def answer(self) -> Answer:
@@ -84,24 +84,6 @@ class _Reading:
         )
         summary = self._teller.summary(answer, whole.figure("sum") if self._measure else None, self._notes)
         return answer.model_copy(update={"summary": summary})
-
-    def _currency(self) -> str | None:
-        """Amounts in several currencies are never added or compared."""
-        used = [self._measure, self._query.order_by, *(each.field for each in self._query.filters)]
-        amounts = [self._model._fields[name] for name in used if name and self._source.columns[name].type == "money"]
-        currencies = self._desk.env["res.currency"]
-        for name in {amount.get_currency_field(self._model) for amount in amounts}:
-            if name == "company_currency_id" or not self._model._fields[name]._description_groupable(self._model.env):
-                currencies |= self._desk.env.company.currency_id
-            else:
-                currencies = currencies.union(*(each for (each,) in self._model._read_group(self._domain, [name])))
-        if len(currencies) > 1:
-            codes = ", ".join(currencies.mapped("name"))
-            self._desk.refuse(
-                f"These amounts are in several currencies ({codes}). Ask about one of them.",
-                f"Nilai-nilai ini dalam beberapa mata uang ({codes}). Tanyakan salah satunya.",
-            )
-        return (currencies or self._desk.env.company.currency_id).name if amounts else None
 
     def _parts(self, *by: str) -> list[tuple[Any, Part]]:
         sums = [f"{self._measure}:sum"] if self._measure else []
@@ -136,7 +118,7 @@ class _Reading:
         unit = {"week": ":day", None: ""}.get(query.interval, f":{query.interval}")
         values, shares = {}, defaultdict(list)
         for value, part in self._parts(name + unit):
-            value = first_day(value, query.interval) if query.interval and value else value
+            value = _first_day(value, query.interval) if query.interval and value else value
             key = (value.id or None) if isinstance(value, models.BaseModel) else str(value) if value else None
             values[key] = value
             shares[key].append(part)
@@ -161,7 +143,7 @@ class _Reading:
     def _group_name(self, value: Any) -> str:
         if self._query.interval and value:
             return self._teller.period(value, self._query.interval)
-        return str(self._cell(self._query.group or "", value) or self._desk.say("None", "Tidak ada"))
+        return str(self._selection.cell(self._query.group or "", value) or self._desk.say("None", "Tidak ada"))
 
     def _list(self, whole: Part) -> Table:
         query, source = self._query, self._source
@@ -179,7 +161,7 @@ class _Reading:
         names = list(filter(None, names))
         headings = [Heading(label=self._teller.label(name), type=source.columns[name].type) for name in names]
         rows = [
-            Row(key=each.id, cells=(self._title(each), *(self._cell(name, each[name]) for name in names)))
+            Row(key=each.id, cells=(self._title(each), *(self._selection.cell(name, each[name]) for name in names)))
             for each in records
         ]
         if query.limit:
@@ -192,20 +174,6 @@ class _Reading:
     def _title(self, record: models.Model) -> str:
         return name_of(record.move_id if record._name == "account.move.line" else record)
 
-    def _cell(self, name: str, value: Any) -> str | float | None:
-        column = self._source.columns[name]
-        if column.type in ("money", "number"):
-            return float(self._selection.sign(name) * value) + 0
-        if column.type == "flag":
-            return self._desk.say("Yes", "Ya") if value else self._desk.say("No", "Tidak")
-        if not value:
-            return None
-        if isinstance(value, datetime.datetime):
-            value = fields.Date.context_today(self._model, value)
-        if column.type == "link":
-            return name_of(value)
-        return column.choices[value][0] if value in column.choices else str(value)
-
     def _note_tie(self, figures: list[Any]) -> None:
         limit = self._query.limit
         if limit and len(figures) > limit and figures[limit - 1] == figures[limit]:
@@ -213,3 +181,9 @@ class _Reading:
 
     def _note(self, english: str, indonesian: str) -> None:
         self._notes.append(self._desk.say(english, indonesian))
+
+
+def _first_day(value: datetime.date, interval: str) -> datetime.date:
+    """Odoo's weeks begin on the day that the language says, so weeks are put together from days here."""
+    day = value.date() if isinstance(value, datetime.datetime) else value
+    return day - datetime.timedelta(day.weekday()) if interval == "week" else day

@@ -1,9 +1,9 @@
-"""The records that a query is about, as a domain: its source's, in the current company, with its filters."""
+"""The records that a query is about, which are its source's in the current company, and how their values read."""
 
 import datetime
 from typing import Any
 
-from odoo import models
+from odoo import fields, models
 from odoo.fields import Domain
 from odoo.tools import escape_psql
 
@@ -45,6 +45,43 @@ class Selection:
             groups = set((accounts or self.accounts).mapped("internal_group"))
             return -1 if groups and groups <= {"liability", "equity", "income"} else 1
         return -1 if self._record.sign == "reversed" else 1
+
+    def currency(self) -> str | None:
+        """Amounts in several currencies are never added or compared."""
+        used = [
+            self._query.measure or self._source.amount,
+            self._query.order_by,
+            *(each.field for each in self._query.filters),
+        ]
+        amounts = [self.model._fields[name] for name in used if name and self._source.columns[name].type == "money"]
+        currencies = self._desk.env["res.currency"]
+        for name in {amount.get_currency_field(self.model) for amount in amounts}:
+            if name == "company_currency_id" or not self.model._fields[name]._description_groupable(self.model.env):
+                currencies |= self._desk.env.company.currency_id
+            else:
+                currencies = currencies.union(*(each for (each,) in self.model._read_group(self.domain, [name])))
+        if len(currencies) > 1:
+            codes = ", ".join(currencies.mapped("name"))
+            self._desk.refuse(
+                f"These amounts are in several currencies ({codes}). Ask about one of them.",
+                f"Nilai-nilai ini dalam beberapa mata uang ({codes}). Tanyakan salah satunya.",
+            )
+        return (currencies or self._desk.env.company.currency_id).name if amounts else None
+
+    def cell(self, name: str, value: Any) -> str | float | None:
+        """A stored value as the answer shows it."""
+        column = self._source.columns[name]
+        if column.type in ("money", "number"):
+            return float(self.sign(name) * value) + 0
+        if column.type == "flag":
+            return self._desk.say("Yes", "Ya") if value else self._desk.say("No", "Tidak")
+        if not value:
+            return None
+        if isinstance(value, datetime.datetime):
+            value = fields.Date.context_today(self.model, value)
+        if column.type == "link":
+            return name_of(value)
+        return column.choices[value][0] if value in column.choices else str(value)
 
     def _company(self) -> Domain:
         shared = not {"company_id", "company_ids"} & set(self.model._fields)
@@ -92,9 +129,3 @@ def name_of(record: models.Model) -> str:
     if not record.has_access("read"):
         return f"#{record.id}"
     return f"{record.code} {account_name(record)}" if record._name == "account.account" else str(record.display_name)
-
-
-def first_day(value: datetime.date, interval: str) -> datetime.date:
-    """Odoo's weeks begin on the day that the language says, so weeks are put together from days here."""
-    day = value.date() if isinstance(value, datetime.datetime) else value
-    return day - datetime.timedelta(day.weekday()) if interval == "week" else day

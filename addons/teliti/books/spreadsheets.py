@@ -1,12 +1,9 @@
-"""XLSX files, in the reader's language. Text is always written as text, so none becomes a formula or a link."""
+"""Findings, a recap and an answer as XLSX files, in the reader's language."""
 
 import datetime
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator
 
-import xlsxwriter
 from odoo import api, models
 from odoo.exceptions import UserError
 from odoo.tools import split_every
@@ -14,10 +11,9 @@ from odoo.tools import split_every
 from teliti_agent.accounting.reports import PpnRecap
 from teliti_agent.querying.query import Answer
 
+from .workbook import Cell, workbook
+
 MOST_ROWS = 100_000
-Cell = str | float | Decimal | datetime.date | None
-Sheet = tuple[str, Sequence[tuple[str, int]], Iterable[Sequence[Cell]]]
-"""A name, each column's heading and width, and the rows."""
 
 _FINDINGS = {
     **{"severity": 10, "state": 10, "check_id": 26, "date": 11, "move_id": 22, "journal_id": 18, "message": 70},
@@ -45,7 +41,7 @@ def of_findings(findings: models.Model) -> tuple[str, bytes]:
             env.invalidate_all()
 
     columns = [(described[name]["string"], width) for name, width in _FINDINGS.items()]
-    return f"{env._('Findings')}.xlsx", _workbook((env._("Findings"), columns, rows()))
+    return f"{env._('Findings')}.xlsx", workbook((env._("Findings"), columns, rows()))
 
 
 def of_recap(env: api.Environment, recap: PpnRecap) -> tuple[str, bytes]:
@@ -70,7 +66,7 @@ def of_recap(env: api.Environment, recap: PpnRecap) -> tuple[str, bytes]:
         for name, side in ((output, each.output), (paid, each.input))
     ]
     headings = [month, output, paid, items["collected"], env._("Net Payable")]
-    return f"{env._('PPN Recap')}.xlsx", _workbook(
+    return f"{env._('PPN Recap')}.xlsx", workbook(
         (env._("PPN Recap"), [(heading, 20) for heading in headings], totals),
         (env._("Reconciliation"), [(heading, 20) for heading in (month, env._("Side"), *items.values())], bridges),
     )
@@ -88,24 +84,4 @@ def of_answer(env: api.Environment, answer: Answer) -> tuple[str, bytes]:
     rows = [list(map(cell, row.cells, kinds)) for row in answer.rows]
     told = [[line] for line in answer.summary.partition("\n\n")[0].splitlines()]
     name = re.sub(r"[^\w -]+", " ", answer.title).strip()
-    return f"{name}.xlsx", _workbook((env._("Rows"), columns, rows), (env._("Answer"), [(answer.title, 140)], told))
-
-
-def _workbook(*sheets: Sheet) -> bytes:
-    with xlsxwriter.Workbook(content := io.BytesIO(), {"constant_memory": True}) as book:
-        bold, day, amount = map(book.add_format, ({"bold": True}, {"num_format": "yyyy-mm-dd"}, {"num_format": 4}))
-        for name, columns, rows in sheets:
-            sheet = book.add_worksheet(name)
-            sheet.freeze_panes(1, 0)
-            for column, (heading, width) in enumerate(columns):
-                sheet.set_column(column, column, width)
-                sheet.write_string(0, column, heading, bold)
-            for row, cells in enumerate(rows, 1):
-                for column, cell in enumerate(cells):
-                    if isinstance(cell, str):
-                        sheet.write_string(row, column, cell)
-                    elif isinstance(cell, datetime.date):
-                        sheet.write_datetime(row, column, cell, day)
-                    elif cell is not None:
-                        sheet.write_number(row, column, cell, amount)
-    return content.getvalue()
+    return f"{name}.xlsx", workbook((env._("Rows"), columns, rows), (env._("Answer"), [(answer.title, 140)], told))

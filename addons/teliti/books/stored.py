@@ -9,6 +9,7 @@ from odoo.tools.translate import get_translation
 
 from teliti_verifiers.ledger.stored import Account, Currency, Entry, Partner, StoredLine, Tax
 
+from .locales import all_locales
 from .taxes import PpnTaxes
 
 _TEXT_ONLY = ("line_section", "line_subsection", "line_note")
@@ -82,8 +83,7 @@ def _exchange_rate(move: models.Model) -> Decimal:
 
 def plug_labels(env: api.Environment) -> set[str]:
     """Odoo marks its balancing line by nothing but a label, in the language of whoever saved the draft."""
-    locales = {"en_US", *dict(env["res.lang"].get_installed())}
-    return {get_translation("account", locale, "Automatic Balancing Line", ()) for locale in locales}
+    return {get_translation("account", locale, "Automatic Balancing Line", ()) for locale in all_locales(env)}
 
 
 def _line(

@@ -14,6 +14,7 @@ class TestTools(LibraryCase):
         run = self.search("berapa tarif hotel untuk staf?")
         (quote,) = run.result["quotes"]
         self.assertEqual((quote["document_id"], quote["page"], quote["match"]), (document.id, 2, "Staf | Rp600.000"))
+        self.assertEqual((run.result["kind"], run.result["format"]), ("passages", 1))
         self.assertIn("Salinan, page 2:\n“Jabatan | Tarif hotel\nManajer", run.answer)
         self.assertEqual(run.checks, [{"name": "quotes", "status": "passed", "messages": []}])
         nothing = self.search("Can I bring my dog?")
@@ -48,7 +49,13 @@ class TestTools(LibraryCase):
         )
         self.assertEqual(book["Points"]["C5"].data_type, "s")
         self.assertEqual(book["Other Text"]["C2"].value, "Selamat bekerja.")
-        self.assertEqual((run.result["points"], run.result["left_out"]), (4, 1))
+        self.assertEqual((run.result["points"], run.result["left_out"], run.result["format"]), (4, 1, 1))
+
+    def test_text_that_looks_like_a_sheets_own_xml_stays_text(self):
+        text = "<r>Kas & bank wajib dicatat</r>"
+        run = self.call("digest_document", document_id=self.upload(f"{POLICY}\n{text}").id)
+        book = openpyxl.load_workbook(io.BytesIO(run.sudo().file_ids.raw))
+        self.assertEqual(book["Points"]["C5"].value, text)
 
 
 @tagged("post_install", "-at_install")

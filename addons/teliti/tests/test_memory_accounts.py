@@ -156,5 +156,6 @@ class TestTheList(MemoryCase):
         facts = ["Bills from PT Uji Sentosa go to 77000000 Sewa Dermaga.", "“si Uji” is PT Uji Sentosa."]
         self.assertEqual([each["fact"] for each in run.result["memories"]], facts)
         self.assertRegex(run.answer, "^I remember 2 things about PT Uji Sentosa. I delete nothing")
+        self.assertEqual((run.state, run.checks or []), ("done", []))
         self.assertEqual(self.call("list_memories").result["count"], 3)
         self.assertEqual(self.call("list_memories", nickname="CACING").result["count"], 1)

@@ -21,7 +21,7 @@ class Quote(Record):
 
 class Passages(Report):
     kind: Literal["passages"] = "passages"
-    version: Literal[1] = 1
+    format: Literal[1] = 1
     sure: bool
     quotes: tuple[Quote, ...]
 
@@ -43,7 +43,7 @@ class Passages(Report):
 
 class Digest(File):
     kind: Literal["digest"] = "digest"
-    version: Literal[1] = 1
+    format: Literal[1] = 1
     document_id: int
     points: int
     left_out: int = Field(description="Statements with no rule, amount or time. They are on the second sheet.")

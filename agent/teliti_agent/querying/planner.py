@@ -12,7 +12,7 @@ from teliti_agent.querying.meanings import Guess, asks_for_count, guess
 from teliti_agent.querying.measuring import read_measure
 from teliti_agent.querying.naming import MOST_NAMES, mark_accounts, read_names
 from teliti_agent.querying.ordering import read_order
-from teliti_agent.querying.query import Query
+from teliti_agent.querying.query import TOOL, Query
 from teliti_agent.querying.reading import FAMILIES, Reading, code_of, family_of
 from teliti_agent.querying.schema import ROLES, Catalogue
 from teliti_agent.querying.splitting import Splitter
@@ -24,7 +24,6 @@ from teliti_agent.querying.vocabulary import WORD, Vocabulary
 from teliti_agent.rules import Refusal
 from teliti_agent.tools import Call, Plan
 
-TOOL = "query_books"
 MOST_WORDS = 80
 
 

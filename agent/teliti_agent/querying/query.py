@@ -8,6 +8,7 @@ from teliti_agent.accounting.records import Record, Text
 from teliti_agent.accounting.reports import Report
 from teliti_agent.querying.schema import Type
 
+TOOL = "query_books"
 MOST_ROWS = 500
 
 Name = Annotated[str, Field(pattern=r"^\w{1,64}$")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from teliti_agent.accounting.lookups import Lookup
-from teliti_agent.querying.query import Answer, Filter, Query
+from teliti_agent.querying.query import TOOL, Answer, Filter, Query
 from teliti_agent.querying.reading import FAMILIES, SIDES, Reading, code_of, family_of, side_of
 from teliti_agent.querying.terms import Term
 from teliti_agent.tools import Call
@@ -103,7 +103,7 @@ def _by_the_books(reading: Reading, code: str) -> Lookup[str | None]:
             return None
         named = Filter(field=name, operator="in", value=list(reading.partners.values()))
         query = Query(source=each, status="posted_or_draft", aggregate="count", filters=(named,))
-        answer: Answer = yield Call("query_books", {"query": query})
+        answer: Answer = yield Call(TOOL, {"query": query})
         found += [side] * bool(answer.count)
     if len(found) != 1:
         return None

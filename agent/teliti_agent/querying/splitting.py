@@ -15,21 +15,10 @@ from teliti_agent.querying.vocabulary import LONGEST_PHRASE, WORD, Meaning, Voca
 _FORMS = ("pt", "cv", "ud", "pd")
 # After these, "per bulan" is the start of "per bulan lalu".
 _RELATIVE = ("ini", "lalu", "kemarin", "depan", "berjalan")
-_OUTSIDE_NAMES: tuple[str, ...] = (
-    "ask",
-    "which",
-    "party",
-    "per",
-    "by",
-    "to",
-    "from",
-    "we",
-    "us",
-    "balance",
-    "period",
-    "order",
+_OUTSIDE_NAMES = (
+    *("ask", "which", "party", "per", "by", "to", "from", "we", "us"),
+    *("balance", "period", "order", "unit", "state", "status", "verb"),
 )
-_OUTSIDE_NAMES += ("unit", "state", "status", "verb")
 
 
 @dataclass(frozen=True)

@@ -22,18 +22,11 @@ LONGEST_PHRASE = 8
 _ENDINGS = ("nya", "kah", "lah", "2", "ny")
 _PREFIXES, _SUFFIXES = ("", "di", "me", "mem", "men", "meng", "nge"), ("", "kan", "in", "i", "ing", "s", "ed")
 _VERBAL = {"filler", "show", "sort", "breakdown", "verb", "flow"}
-_TIME_WORDS: Phrase = (
-    "kemarin",
-    "sebelumnya",
-    "berjalan",
-    "semester",
-    "previous",
-    "yesterday",
-    "today",
-    "tomorrow",
-    "depan",
-)
-_TIME_WORDS += ("lalu", "terakhir", "next", "past", *(name for name in MONTHS if len(name) > 4))
+_TIME_WORDS = {
+    *("kemarin", "sebelumnya", "berjalan", "semester", "depan", "lalu", "terakhir"),
+    *("previous", "yesterday", "today", "tomorrow", "next", "past"),
+    *(name for name in MONTHS if len(name) > 4),
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +80,7 @@ class Vocabulary:
                 if "choice" not in meaning or self._is_new(phrase)
             }
             self._phrases = own | self._phrases
-        self._words = {word for phrase in self._phrases for word in phrase} | set(_TIME_WORDS)
+        self._words = {word for phrase in self._phrases for word in phrase} | _TIME_WORDS
         chart = {_phrase(name) for account in catalogue.accounts.values() for name in account.names}
         self._names = {word for name in chart for word in name} | set(fixed.accounts)
         # "Piutang usaha" asks for receivables, and "hutang bank" for an account.

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from teliti_agent.accounting.doubts import LIKELY
 from teliti_agent.accounting.marks import Marks
-from teliti_agent.judge import Judge, normalised
-from teliti_agent.memory.tagger import Odds, Tagging
+from teliti_agent.judge import Judge
 from teliti_agent.skills import prompts
 from teliti_agent.skills.likeness import Gist, gist, gist_of_example
 from teliti_agent.skills.skill import Skill
@@ -16,8 +15,6 @@ CLOSE, NEAR = 0.8, 0.6
 MARGIN = 0.08
 # Below these odds for the request's intent, memory takes the example to ask for something else.
 KINDRED = 0.1
-# The odds that a steered request keeps in doubt, so that memory alone never books on an example's strength.
-DOUBT = 0.2
 
 
 @dataclass(frozen=True)
@@ -80,17 +77,3 @@ def _ask(judge: Judge, *matches: Match) -> Match | None:
     options[""] = judge.say("No, something else", "Bukan, yang lain")
     choice = judge.choose("Is this what you want me to do?", "Apakah ini yang Anda maksud?", options)
     return matches[int(choice)] if choice else None
-
-
-class Steered(Tagging):
-    """The same marks, with the intent held to a built-in skill's."""
-
-    def __init__(self, tagging: Tagging, intents: Sequence[str]) -> None:
-        vars(self).update(vars(tagging))
-        self._intents = intents
-
-    def intent(self) -> Odds:
-        memory = super().intent()
-        within = normalised({intent: memory.get(intent, 0) for intent in self._intents})
-        shares = {intent: (1 - DOUBT) * odds + DOUBT / len(within) for intent, odds in within.items()}
-        return normalised(dict.fromkeys(memory, 0.0) | shares)

@@ -3,8 +3,9 @@
 import pytest
 
 from teliti_agent.accounting.intents import read_intent
+from teliti_agent.accounting.steering import Steered
 from teliti_agent.questions import NeedsAnswer
-from teliti_agent.skills.routing import Steered, route
+from teliti_agent.skills.routing import route
 from teliti_agent.skills.skill import Skill
 
 REPEAT = Skill(1, "Repeat", examples=("ulangi invoice terakhir PT Angsa", "repeat the latest invoice of PT Angsa"))

@@ -7,8 +7,8 @@ from odoo import models
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import Planner
+from teliti_agent.accounting.steering import Steered
 from teliti_agent.library.plans import Title, leans_to_search, plan_digest, plan_search
-from teliti_agent.skills.routing import Steered
 from teliti_agent.tools import Plan
 
 JUST_NOW, TOGETHER = timedelta(hours=1), timedelta(seconds=5)

@@ -15,10 +15,11 @@ from teliti_agent.library.question import Query
 from teliti_agent.library.quoting import check_quotes
 from teliti_agent.library.ranking import SURE, matching_statement
 from teliti_agent.library.records import Digest, Passages, Quote, describe_digest
-from teliti_agent.library.spreadsheet import file_name, spreadsheet_of
 from teliti_agent.memory.encoder import encoder_is_ready, load_encoder
+from teliti_agent.rules import Refusal
 
 from ...books import tool
+from ...books.digests import of_points
 from ..teliti_tools import Id
 from .teliti_document_reading import UNFINISHED
 
@@ -41,7 +42,7 @@ class TelitiTools(models.AbstractModel):
         """Quote up to three passages of the uploaded documents that answer a question, in Indonesian or English."""
         desk, shards = self._desk(), self.env["teliti.shard"]
         if not encoder_is_ready():
-            desk.refuse(*[self.env["teliti.document"]._reason_text("no_encoder")] * 2)
+            raise Refusal(self.env["teliti.document"]._reason_text("no_encoder"))
         query, own = Query.of(question, load_encoder(), following), Domain("company_id", "=", self.env.company.id)
         found = shards._find(query, own)
         near = shards._find(query, own & Domain("id", "=", first_in)) if first_in else []
@@ -80,7 +81,7 @@ class TelitiTools(models.AbstractModel):
             desk.refuse(f"“{name}” could not be read. {why}", f"“{name}” tidak bisa dibaca. {why}")
         statements = points_of([passage._plain() for passage in document.passage_ids])
         self._check_quotes([(document, Passage(each.page, "", each.statement.text)) for each in statements])
-        file = desk.run._attach(file_name(name), spreadsheet_of(statements, desk.language))
+        file = desk.run._attach(*of_points(name, statements, desk.language))
         counts = Counter(bool(each.kinds) for each in statements)
         summary = describe_digest(name, counts[True], counts[False], document.blank_pages or "", desk.language)
         made = {"document_id": document.id, "points": counts[True], "left_out": counts[False]}

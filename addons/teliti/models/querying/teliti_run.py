@@ -12,8 +12,7 @@ from teliti_agent.querying.schema import Account, Catalogue
 from teliti_agent.tools import Plan
 
 from ...books import spreadsheets
-
-_LOCALES = {"en": "en_US", "id": "id_ID"}
+from ...books.locales import locale_for, spoken_locales
 
 
 class TelitiRun(models.Model):
@@ -23,14 +22,13 @@ class TelitiRun(models.Model):
         return super()._planners() | {"query": self._plan_question}
 
     def _plan_question(self, marks: Marks, request: Request) -> Plan:
-        return plan_question(marks, request, self._catalogue(_LOCALES[marks.judge.language]))
+        return plan_question(marks, request, self._catalogue(locale_for(self.env, marks.judge.language)))
 
     def _catalogue(self, locale: str) -> Catalogue:
-        installed = dict(self.env["res.lang"].get_installed())
-        sources = self.env["teliti.source"].with_context(lang=locale if locale in installed else "en_US")._schemas()
+        sources = self.env["teliti.source"].with_context(lang=locale)._schemas()
         chart = self.env["account.account"]
         chart = chart.search(chart._check_company_domain(self.env.company))
-        names = [chart.with_context(lang=code).mapped("name") for code in _LOCALES.values() if code in installed]
+        names = [chart.with_context(lang=code).mapped("name") for code in spoken_locales(self.env)]
         rows = zip(chart, *names, strict=True)
         return Catalogue(sources, {each.id: Account(tuple(own), each.internal_group) for each, *own in rows})
 

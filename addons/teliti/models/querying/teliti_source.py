@@ -11,6 +11,8 @@ from odoo.fields import Domain
 from teliti_agent.querying.reading import side_of
 from teliti_agent.querying.schema import Column, Source, Type
 
+from ...books.locales import spoken_locales
+
 TYPES: dict[str, Type] = {
     **{"monetary": "money", "float": "number", "integer": "number", "date": "date", "datetime": "date"},
     **{"char": "text", "selection": "choice", "many2one": "link", "boolean": "flag"},
@@ -116,8 +118,7 @@ class TelitiSource(models.Model):
 
     def _schema(self) -> Source:
         model, names = self.env[self.model_name], self._fields_in_use()
-        installed = [code for code, _name in self.env["res.lang"].get_installed() if code in ("en_US", "id_ID")]
-        locales = dict.fromkeys([self.env.lang or "en_US", *installed])
+        locales = dict.fromkeys([self.env.lang or "en_US", *spoken_locales(self.env)])
         # fields_get leaves out what the user's groups may not read, and takes no names for all names.
         views = [model.with_context(lang=code).fields_get(names or ["id"], ["string", "selection"]) for code in locales]
         columns = {

@@ -1,6 +1,6 @@
 from odoo import models
 
-from teliti_agent.querying.query import Answer, Query
+from teliti_agent.querying.query import TOOL, Answer, Query
 
 from ...books import spreadsheets, tool
 from ...books.queries import run_query
@@ -10,7 +10,7 @@ class TelitiTools(models.AbstractModel):
     _inherit = "teliti.tools"
 
     def _private_tools(self) -> set[str]:
-        return super()._private_tools() | {"query_books"}
+        return super()._private_tools() | {TOOL}
 
     @tool
     def query_books(self, query: Query, spreadsheet: bool = False) -> Answer:

@@ -7,9 +7,10 @@ from odoo import fields, models
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import Planner
+from teliti_agent.accounting.steering import Steered
 from teliti_agent.rules import Refusal
 from teliti_agent.skills import calling, writing
-from teliti_agent.skills.routing import Steered, route
+from teliti_agent.skills.routing import route
 from teliti_agent.skills.skill import WRITING_TOOL, Skill
 from teliti_agent.tools import Plan
 
