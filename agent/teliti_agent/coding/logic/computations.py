@@ -169,7 +169,7 @@ class _Computation(Conditions):
         while self.peek() in ("and", "or") and (self.peek(1) in PREDICATES or self.peek(1) == "var"):
             link = self.tokens[self.at].role
             self.at += 1
-            tests += [replace(test, link=link) for test in self._test(link, True)]
+            tests += [replace(test, link=link) for test in self._test(link)]
         return joined(tests)
 
 
