@@ -43,6 +43,8 @@ def run(description: str, command: list[str], log: IO[str]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
         if terminal:
             print("\r\033[K", end="", file=sys.stderr)
+    if process.returncode and shutil.disk_usage(log.name).free < 2**20:  # The log could not take the reason.
+        fail(f"{description} failed. The disk that holds the cache is full: free some space, or set TELITI_CACHE.")
     if process.returncode:
         last = Path(log.name).read_text(errors="replace").strip().rpartition("\n")[2]
         fail(f"{description} failed: {last[:200]} (log: {log.name})")

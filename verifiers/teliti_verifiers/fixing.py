@@ -1,12 +1,11 @@
 """Apply the safe fixes of the static stages, round after round, since one fix can uncover the next fault."""
 
-import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from teliti_verifiers.chain import all_stages, verify
+from teliti_verifiers.environment.disk import write_whole
 from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.findings import Edit, Finding
 from teliti_verifiers.module import Options
@@ -34,7 +33,10 @@ def fix(
             break
         seen.add(state)
         for file, content in contents.items():
-            _write(folder / file, content)
+            try:
+                write_whole(folder / file, content)
+            except OSError as error:
+                raise CannotJudge(f"Could not fix {folder / file}: {error.strerror}.") from error
         fixed += chosen
     return tuple(fixed)
 
@@ -62,15 +64,3 @@ def _edited(folder: Path, edits: set[Edit]) -> dict[str, bytes]:
             position = edit.end
         contents[file] = b"".join([*parts, old[position:]])
     return contents
-
-
-def _write(file: Path, content: bytes) -> None:
-    """All or nothing, so that a full disk or Ctrl-C never leaves half a file."""
-    file = file.resolve()
-    try:
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".teliti-") as scratch:
-            (draft := Path(scratch, file.name)).write_bytes(content)
-            shutil.copymode(file, draft)
-            draft.replace(file)
-    except OSError as error:
-        raise CannotJudge(f"Could not fix {file}: {error.strerror}.") from error

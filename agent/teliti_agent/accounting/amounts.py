@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
 
-from teliti_agent.accounting.numerals import HALF, IN_FIGURES, IN_WORDS, from_figures, from_words
+from teliti_agent.accounting.numerals import HALF, IN_FIGURES, IN_WORDS, from_figures, from_words, plain_spaces
 from teliti_agent.language import Language, say
 from teliti_verifiers.ledger import faults
 from teliti_verifiers.ledger.stored import Currency
@@ -48,6 +48,10 @@ _PART = re.compile(
     re.IGNORECASE,
 )
 _JOIN = re.compile(r",? (?:and )?", re.IGNORECASE)
+_NO_NOUN = re.compile(
+    rf" *(?:$|[^\w %-])| (?:{_CURRENCY}|untuk|buat|ke|kepada|dari|dan|sudah|belum|termasuk|for|to|from|and|plus)\b",
+    re.IGNORECASE,
+)
 _END = re.compile(
     rf" ?(?P<percent>%|(?:persen|percent)\b)|(?:[.,]-+)?(?: ?(?P<currency>{_CURRENCY})(?!\w|\.? ?\d))?", re.IGNORECASE
 )
@@ -80,10 +84,10 @@ class Number:
 
 
 def find_numbers(text: str, language: Language) -> list[Number]:
-    numbers, position = [], 0
-    while start := _START.search(text, position):
-        if number := _read(text, start, language):
-            numbers.append(number)
+    numbers, position, plain = [], 0, plain_spaces(text)
+    while start := _START.search(plain, position):
+        if number := _read(plain, start, language):
+            numbers.append(replace(number, text=text[number.start : number.end]))
         position = number.end if number else start.end() + 1
     return numbers
 
@@ -106,9 +110,10 @@ def _read(text: str, start: re.Match[str], language: Language) -> Number | None:
     if _is_no_scale(last):
         stop, values[-1] = last.end("figures"), from_figures(last["figures"])
     readings = [sum(choice, Decimal(0)) for choice in product(*values)]
-    if len(parts) > 1 and not last["scale"] and readings and (scale := SCALES[parts[-2]["scale"].lower()][0]) > 1000:
-        # "Dua juta lima ratus" is what people say for 2.500.000.
-        readings += [readings[0] + rest * (scale // THOUSAND - 1) for rest in values[-1]]
+    if len(parts) > 1 and not last["scale"] and readings:
+        # "Dua juta lima ratus" and "dua juta lima" are what people say for 2.500.000.
+        scale = SCALES[parts[-2]["scale"].lower()][0]
+        readings += [readings[0] + rest * (scale // (10 if rest < 10 else THOUSAND) - 1) for rest in values[-1]]
     if last.end("scale") == stop and (tail := re.compile(r"\d+").match(text, stop)):
         stop, readings = tail.end(), []
     end = _END.match(text, stop)
@@ -153,7 +158,7 @@ def _continues(earlier: re.Match[str], part: re.Match[str]) -> bool:
         return False
     if not part["scale"]:
         # The "dua" of "lima juta dua unit" is a count.
-        return bool(part["words"]) and from_words(part["words"]) >= 10
+        return bool(part["words"] and (from_words(part["words"]) >= 10 or _NO_NOUN.match(part.string, part.end())))
     small = not part["figures"] or re.fullmatch(r"\d{1,3}", part["figures"])
     return bool(small) and SCALES[part["scale"].lower()][-1] < SCALES[earlier["scale"].lower()][-1]
 

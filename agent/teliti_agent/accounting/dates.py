@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from teliti_agent.accounting.numerals import IN_WORDS, from_words
+from teliti_agent.accounting.numerals import IN_WORDS, from_words, plain_spaces
 from teliti_agent.language import Language, say
 
 _ENGLISH = "January February March April May June July August September October November December"
@@ -61,6 +61,7 @@ class Period:
 def find_dates(text: str) -> list[tuple[int, int]]:
     """Where the text spells out a day and a month, whatever that day is for."""
     found: list[tuple[int, int]] = []
+    text = plain_spaces(text)
     for pattern in _ANY_FULL_DATE:
         found += [m.span() for m in pattern.finditer(text) if not any(a < m.end() and m.start() < b for a, b in found)]
     return sorted(found)
@@ -68,7 +69,8 @@ def find_dates(text: str) -> list[tuple[int, int]]:
 
 def parse_period(text: str, today: date) -> Period | None:
     """The day, month or year that the whole text names. None if it names none, or could mean two."""
-    text = re.sub(_LEAD_IN, "", " ".join(text.casefold().split()).strip(".,"))
+    text = re.sub(r"\bjum['’]at\b", "jumat", " ".join(text.casefold().split()).strip(".,"))
+    text = re.sub(_LEAD_IN, "", text)
     text = re.sub(r"(?<!tadi) (?:pagi|siang|sore|malam|afternoon|evening)$|(?<=\d) (?:kemarin|ini)$", "", text)
     if text in NEARBY:
         return _day(today + timedelta(NEARBY[text]))
@@ -100,7 +102,8 @@ def parse_due(text: str, start: date, today: date) -> date | None:
     if text in ("minggu depan", "next week"):
         return today + timedelta(7)
     # Seen from half a year on, a day without its year falls after the start.
-    for viewpoint in (today, start + timedelta(180)) if find_dates(text) else (today,):
+    has_a_month = find_dates(text) or re.search(r"\d/\d", text)
+    for viewpoint in (today, start + timedelta(180)) if has_a_month else (today,):
         if (period := parse_period(text, viewpoint)) and period.first == period.last >= start:
             return period.first
     return None
@@ -118,7 +121,7 @@ def _period(parts: dict[str, str | None], today: date) -> Period | None:
     relative, written = parts.get("relative") or "", parts.get("month") or ""
     step = bool(re.search("depan|next", relative)) - bool(re.search("lalu|kemarin|last", relative))
     day, month = int(parts.get("day") or 0), int(MONTHS.get(written) or written or 0)
-    year = int(parts.get("year") or 0)
+    year = int(digits if len(digits := parts.get("year") or "0") != 2 else f"20{digits}")
     if parts.get("day") and not day:
         return None
     if month > 12 >= day > 0 and parts.get("mark"):
@@ -134,7 +137,6 @@ def _period(parts: dict[str, str | None], today: date) -> Period | None:
             # In late December, "5 January" may be past or to come.
             return None
         year = today.year - (ahead > 90)
-    year += 2000 * (year < 100)
     if day:
         return _day(date(year, month, day))
     return Period(date(year, month or 1, 1), date(year, month or 12, monthrange(year, month or 12)[1]))

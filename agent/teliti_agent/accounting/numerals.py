@@ -27,6 +27,11 @@ IN_WORDS = rf"(?:{_BELOW_1000}(?: {HALF}| (?:koma|point)(?: {_BELOW_100})+)?|set
 IN_FIGURES = rf"(?:\d{{1,3}}(?: \d{{3}}){{2,4}}(?![.,]?\d)|\d+(?:[.,]\d+)*(?: {HALF})?)"
 
 
+def plain_spaces(text: str) -> str:
+    """Odoo, spreadsheets and word processors put no-break spaces in amounts and dates. Positions stay as they are."""
+    return re.sub(r"[\u00a0\u2007\u2009\u202f]", " ", text)
+
+
 def from_words(text: str) -> Decimal:
     """The value of a match of `IN_WORDS`."""
     whole, *fraction = re.split(r" (?:koma|point) ", text.casefold())

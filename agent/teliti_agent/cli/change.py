@@ -1,8 +1,6 @@
 """`teliti change`: from a request to the smallest edit of a module, with its upgrade proved."""
 
 import json
-import os
-import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -18,12 +16,11 @@ from teliti_agent.cli import asking, report
 from teliti_agent.cli.diff import show_patch
 from teliti_agent.cli.log import module_argument
 from teliti_agent.cli.new import ENDINGS, clean_request
+from teliti_agent.cli.runs import RunRecord
 from teliti_agent.history import History
 from teliti_agent.language import Language, detect, say
 from teliti_agent.llm.choice import open_model
-from teliti_agent.trajectory import TrajectoryFile
 from teliti_verifiers import CannotJudge, Options, StageResult
-from teliti_verifiers.environment.cache import cache_dir
 
 MAX_REQUEST = 1000
 
@@ -66,15 +63,14 @@ def change(
         History(module)
         paths = [Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()]
         setup, opened = Setup(paths, Options(sandbox=not no_sandbox), on_changes, on_stage), open_model(model)
-        path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
-        trajectory = TrajectoryFile(path, request=request, model=opened.name)
-        outcome = change_module(module, request, opened, person.reply, setup, trajectory, person.clock)
+        record = RunRecord(request=request, model=opened.name)
+        outcome = change_module(module, request, opened, person.reply, setup, record, person.clock)
     except (CannotJudge, OSError) as error:
         if as_json:
             click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
         raise
     if as_json:
-        click.echo(json.dumps(_summary(outcome) | {"model": opened.name, "trajectory": str(path)}, indent=2))
+        click.echo(json.dumps(_summary(outcome) | {"model": opened.name, "trajectory": str(record.path)}, indent=2))
     else:
         _show(outcome, module, detect(request), opened.name)
     return ENDINGS[outcome.result.state][1]

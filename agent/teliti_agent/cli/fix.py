@@ -1,9 +1,7 @@
 """`teliti fix`: repair what the verifier finds, and write the result only if it passes."""
 
 import json
-import os
 import sys
-import time
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,11 +10,10 @@ from rich.text import Text
 
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.log import module_argument
+from teliti_agent.cli.runs import RunRecord
 from teliti_agent.fixing.run import Outcome, Setup, fix_module
 from teliti_agent.questions import nobody
-from teliti_agent.trajectory import TrajectoryFile
 from teliti_verifiers import CannotJudge, StageResult
-from teliti_verifiers.environment.cache import cache_dir
 
 STATUS = {"PASS": 0, "FAIL": 1, "DECLINED": 3}
 MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
@@ -47,7 +44,7 @@ def fix(
             progress.print(report.stage_line(stage))
 
     try:
-        path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
+        record = RunRecord(command="fix", module=str(module))
         setup = Setup(
             model=model,
             addons_paths=tuple(Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()),
@@ -57,7 +54,7 @@ def fix(
             clock=person.clock,
             say=say,
             on_stage=on_stage,
-            save=TrajectoryFile(path, command="fix", module=str(module)),
+            save=record,
         )
         outcome = fix_module(module, setup)
     except (CannotJudge, OSError) as error:
@@ -65,7 +62,7 @@ def fix(
             click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
         raise
     if as_json:
-        modules = {"modules": [outcome.report.as_json()], "trajectory": str(path)}
+        modules = {"modules": [outcome.report.as_json()], "trajectory": str(record.path)}
         plain = {name: value for name, value in vars(outcome).items() if name not in ("report", "left", "questions")}
         rest = {"left": [each.as_json() for each in outcome.left], "questions": list(map(asdict, outcome.questions))}
         click.echo(json.dumps(plain | rest | modules, indent=2))

@@ -3,8 +3,8 @@
 import json
 import os
 import re
+import shutil
 import tempfile
-import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,18 +13,19 @@ import click
 from rich.text import Text
 
 from teliti_agent.cli import asking, report
+from teliti_agent.cli.runs import RunRecord
 from teliti_agent.cli.spec_table import show_spec
 from teliti_agent.coding.job import ModuleJob
 from teliti_agent.coding.spec import ModuleSpec, load_spec
 from teliti_agent.controller import Controller, Result
+from teliti_agent.data import data_dir
 from teliti_agent.history import History
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
 from teliti_agent.memory.lessons import Corrections, Lessons
-from teliti_agent.trajectory import TrajectoryFile
 from teliti_verifiers import CannotJudge, Options, StageResult
-from teliti_verifiers.environment.cache import cache_dir
+from teliti_verifiers.environment.disk import writing_in
 
 MAX_REQUEST = 4000
 ENDINGS = {
@@ -109,15 +110,17 @@ def _build(
     model = open_model(choice) if isinstance(wanted, str) or wanted.lacks_a_body else None
     # A remembered answer would put those that were given beforehand out of step.
     judge = Judge(model, person.reply if person.is_prepared else corrections.ask, language)
-    path = cache_dir() / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
-    trajectory = TrajectoryFile(path, request=request, model=model.name if model else "")
+    record = RunRecord(request=request, model=model.name if model else "")
     progress = report.terminal(stderr=True)
 
     def on_stage(name: str, stage: StageResult | None) -> None:
         if stage:
             progress.print(report.stage_line(stage))
 
-    with tempfile.TemporaryDirectory(prefix="teliti-") as workshop:
+    with (
+        writing_in(Path(tempfile.gettempdir()), "set TMPDIR"),
+        tempfile.TemporaryDirectory(prefix="teliti-") as workshop,
+    ):
         job = ModuleJob(
             wanted,
             judge,
@@ -128,14 +131,12 @@ def _build(
             on_stage=on_stage,
             partial=partial,
         )
-        result = Controller(job, trajectory, clock=person.clock).run()
-        folder = job.deliver() if result.state in ("passed", "failed") else None
-    if folder:
-        History(folder).record("new", request)
+        result = Controller(job, record, clock=person.clock).run()
+        folder = _deliver(job, out, request) if result.state in ("passed", "failed") else None
     if result.state == "passed":
         corrections.keep()
 
-    summary = _summary(result, job, folder) | {"model": model.name if model else None, "trajectory": str(path)}
+    summary = _summary(result, job, folder) | {"model": model.name if model else None, "trajectory": str(record.path)}
     if as_json:
         click.echo(json.dumps(summary, indent=2))
     elif folder and job.report:
@@ -157,6 +158,19 @@ def _build(
             )
         report.terminal().print(Text.assemble((ENDINGS[result.state][0], "bold yellow"), f" {said}"))
     return ENDINGS[result.state][1]
+
+
+def _deliver(job: ModuleJob, out: Path, request: str) -> Path:
+    """A run that ends without a verdict leaves no module, which would stand in the next run's way."""
+    with writing_in(out, "choose another --out"):
+        folder = job.deliver()
+    try:
+        with writing_in(data_dir(), "set TELITI_DATA"):
+            History(folder).record("new", request)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    return folder
 
 
 def _summary(result: Result, job: ModuleJob, folder: Path | None) -> dict[str, Any]:

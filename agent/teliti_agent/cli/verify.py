@@ -13,6 +13,7 @@ import click
 from teliti_verifiers import STAGES, CannotJudge, Options, Report, Verdict, find_modules, fix
 from teliti_verifiers import verify as verify_module
 from teliti_verifiers.chain import OnStage, all_stages
+from teliti_verifiers.environment.disk import write_whole, writing_in
 from teliti_verifiers.formats import FORMATS
 from teliti_verifiers.index import Index
 from teliti_verifiers.module import module_of, search_path
@@ -122,8 +123,9 @@ def verify(
             click.echo(_printable(f"fixed {edited} [{each.rule}] {each.message}"), err=True)
     reports = _as_text(tasks) if form == "text" or output else _quietly(tasks)
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(FORMATS[form](reports) + "\n", encoding="utf-8")
+        with writing_in(output, "choose another --output"):
+            output.parent.mkdir(parents=True, exist_ok=True)
+            write_whole(output, f"{FORMATS[form](reports)}\n".encode())
     elif form != "text":
         click.echo(FORMATS[form](reports))
     return max((STATUS[report.verdict] for report in reports.values()), default=0)

@@ -1,9 +1,13 @@
 """Files from the Hugging Face hub."""
 
+import hashlib
+import re
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 
-from teliti_verifiers.environment.cache import cache_dir
+from teliti_verifiers.environment.cache import ELSEWHERE, cache_dir
+from teliti_verifiers.environment.disk import writing_in
 from teliti_verifiers.errors import CannotJudge
 
 
@@ -17,12 +21,35 @@ def download(repository: str, files: Sequence[str]) -> Path:
 
     folder = cache_dir() / "downloads" / repository.replace("/", "--")
     huggingface_hub.logging.set_verbosity_error()
+    warnings.filterwarnings("ignore", "Not enough free disk space")
     try:
-        for file in files:
-            huggingface_hub.hf_hub_download(repository, file, local_dir=folder)
+        with writing_in(cache_dir(), ELSEWHERE):
+            for file in files:
+                _fetch(repository, file, folder)
     except _hub_errors() as error:
         raise _unavailable(repository, error) from error
     return folder
+
+
+def _fetch(repository: str, file: str, folder: Path) -> None:
+    """The hub's client checks only the size of a download, and nothing of a file that it fetched earlier."""
+    import huggingface_hub
+
+    for again in (False, True):
+        path = Path(huggingface_hub.hf_hub_download(repository, file, local_dir=folder, force_download=again))
+        if _has_checksum(path, huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(repository, file)).etag):
+            return
+        path.unlink()
+    raise ValueError(f"{file} arrived damaged twice. Check the network and any proxy, and run it again.")
+
+
+def _has_checksum(path: Path, etag: str | None) -> bool:
+    """The hub's ETag is the SHA-256 of a large file, and git's id of a small one. A mirror's may be neither."""
+    if not etag or not re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", etag):
+        return True
+    digest = hashlib.sha256() if len(etag) == 64 else hashlib.sha1(b"blob %d\0" % path.stat().st_size)
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, lambda: digest).hexdigest() == etag
 
 
 def list_files(repository: str) -> list[str]:

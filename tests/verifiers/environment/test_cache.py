@@ -40,6 +40,21 @@ def test_what_a_killed_build_left_is_cleared(cache):
     assert [path.name for path in provide("entry", lambda folder: None).iterdir()] == [".complete"]
 
 
+@pytest.mark.parametrize(
+    ("name", "marker", "builds"),
+    [("entry", None, 2), ("entry", b"", 1), ("entry", b"5 fi", 1), ("development-postgresql", None, 1)],
+    ids=["listed", "no list", "half a list", "changes in use"],
+)
+def test_an_entry_is_built_again_only_if_its_marker_shows_damage(cache, name, marker, builds):
+    built = []
+    folder = provide(name, lambda folder: built.append((folder / "file").write_text("whole")))
+    if marker is not None:
+        (folder / MARKER).write_bytes(marker)
+    (folder / "file").write_text("wh")
+    provide(name, lambda folder: built.append((folder / "file").write_text("whole")))
+    assert len(built) == builds
+
+
 def test_a_failed_step_says_why_and_leaves_no_entry(cache):
     command = ["sh", "-c", "echo error: no luck; echo bye; exit 1"]
     with pytest.raises(CannotJudge, match=r"Trying failed: error: no luck \(log: "):

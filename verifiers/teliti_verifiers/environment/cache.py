@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -9,9 +10,15 @@ from pathlib import Path
 
 import platformdirs
 
+from teliti_verifiers.environment.disk import writing_in
+from teliti_verifiers.environment.inventory import MARKER as MARKER
+from teliti_verifiers.environment.inventory import damage, seal
 from teliti_verifiers.errors import CannotJudge
 
-MARKER = ".complete"
+ELSEWHERE = "set TELITI_CACHE"
+# The development database changes as it is used, and cannot be made again.
+_WRITTEN_IN_USE = "development-"
+_whole: dict[Path, int] = {}
 
 
 def cache_dir() -> Path:
@@ -21,16 +28,16 @@ def cache_dir() -> Path:
 
 
 def provided(name: str) -> Path | None:
-    """Return the entry if it is complete, without building it."""
+    """Return the entry if it is complete and undamaged, without building it."""
     folder = cache_dir() / name
-    return folder if (folder / MARKER).exists() else None
+    return folder if not _damage(folder) and (folder / MARKER).exists() else None
 
 
 def provide(name: str, build: Callable[[Path], None]) -> Path:
     """Return the folder `cache_dir()/name`, which `build` fills the first time. It is handed over empty.
 
     The entry is built in place, because virtual environments cannot be moved, and counts only once it has its
-    marker. So whatever an interrupted build leaves is cleared by the next.
+    marker. So whatever an interrupted build leaves is cleared by the next. One whose files change is built again.
     """
     if folder := provided(name):
         return folder
@@ -38,18 +45,51 @@ def provide(name: str, build: Callable[[Path], None]) -> Path:
     with locked(name):
         if not provided(name):
             try:
-                if folder.exists():
-                    shutil.rmtree(folder)
-                folder.mkdir()
-                folder.chmod(0o755)
-                build(folder)
-                (folder / MARKER).touch()
+                with writing_in(cache_dir(), ELSEWHERE):
+                    _discard(folder)
+                    folder.mkdir()
+                    folder.chmod(0o755)
+                    build(folder)
+                    if name.startswith(_WRITTEN_IN_USE):
+                        (folder / MARKER).touch()
+                    else:
+                        seal(folder)
             except BaseException as error:
                 shutil.rmtree(folder, ignore_errors=True)
                 if isinstance(error, OSError):
                     raise CannotJudge(f"Could not set up {folder}: {error}") from error
                 raise
     return folder
+
+
+def discard_damaged(pattern: str) -> bool:
+    """Delete the damaged entries that match, and say whether there was one."""
+    damaged = [marker.parent for marker in cache_dir().glob(f"{pattern}/{MARKER}") if _damage(marker.parent)]
+    for folder in damaged:
+        with locked(str(folder.relative_to(cache_dir()))), suppress(OSError):
+            if _damage(folder):  # Unless another run has mended it meanwhile.
+                _discard(folder)
+    return bool(damaged)
+
+
+def _damage(folder: Path) -> str:
+    """An entry that was found whole is not looked over again by this process, as Odoo has thousands of files."""
+    with suppress(OSError):
+        if _whole.get(folder) != (built := (folder / MARKER).stat().st_mtime_ns):
+            if file := damage(folder):
+                return file
+            _whole[folder] = built
+    return ""
+
+
+def _discard(folder: Path) -> None:
+    if file := _damage(folder):
+        print(f"{folder / file} is damaged, so {folder.name} is set up again.", file=sys.stderr)
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.exists():
+        (folder / MARKER).unlink(missing_ok=True)
+        shutil.rmtree(folder)
 
 
 def mark_used(folder: Path) -> None:

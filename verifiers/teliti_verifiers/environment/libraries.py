@@ -6,10 +6,12 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from teliti_verifiers.environment.cache import provide, provided
+from teliti_verifiers.environment.cache import cache_dir, provide, provided
+from teliti_verifiers.environment.inventory import MARKER, seal
 from teliti_verifiers.environment.progress import run
 from teliti_verifiers.errors import CannotJudge
 
@@ -43,8 +45,17 @@ def find_python() -> OdooPython | None:
     """Return the Python that is in use, or None if it has yet to be set up."""
     if chosen := os.environ.get("TELITI_ODOO_PYTHON"):
         return _chosen(chosen)
+    _accept_what_pip_added(cache_dir() / _entry())
     folder = provided(_entry())
     return _own(folder) if folder else None
+
+
+def _accept_what_pip_added(folder: Path) -> None:
+    """The user installs a module's own libraries here, and pip may upgrade others with them. That is no damage."""
+    with suppress(OSError):
+        built = (folder / MARKER).stat().st_mtime
+        if any(library.stat().st_mtime > built for library in folder.glob("lib/*/site-packages/*.dist-info")):
+            seal(folder)
 
 
 def _entry() -> str:

@@ -18,6 +18,7 @@ from teliti_verifiers.errors import CannotJudge
 SERIES = "19.0"
 ENTRY = f"odoo-{SERIES}"
 ARCHIVE = f"https://nightly.odoo.com/{SERIES}/nightly/src/odoo_{SERIES}.latest.tar.gz"
+STALLED_SECONDS = 60
 # Debian replaces the web client's bundled libraries and fonts with relative links into these packages.
 DEBIAN_PACKAGES = (
     "odoo-19",
@@ -140,7 +141,9 @@ def _fetch(folder: Path) -> None:
         try:
             debian.unpack_from_sid(mirror, DEBIAN_PACKAGES, folder)
         except CannotJudge as error:
-            raise CannotJudge(f"{error}. TELITI_ODOO or TELITI_ODOO_ARCHIVE names another Odoo.") from error
+            raise CannotJudge(
+                f"{str(error).rstrip('.')}. TELITI_ODOO or TELITI_ODOO_ARCHIVE names another Odoo."
+            ) from error
         shutil.rmtree(folder / DEBIAN_SITE / "addons", ignore_errors=True)
         if not (stripped := folder / DEBIAN_SITE / DEBIAN_STRIPS).exists():
             stripped.parent.mkdir(parents=True, exist_ok=True)
@@ -157,7 +160,7 @@ def _unpack_archive(url: str, folder: Path) -> None:
     try:
         with (
             step(f"Downloading Odoo {SERIES}") as update,
-            httpx.stream("GET", url, follow_redirects=True, timeout=60) as response,
+            httpx.stream("GET", url, follow_redirects=True, timeout=STALLED_SECONDS) as response,
             archive.open("wb") as file,
         ):
             total = int(response.raise_for_status().headers.get("content-length", 0)) or None
@@ -167,6 +170,6 @@ def _unpack_archive(url: str, folder: Path) -> None:
         # Not tarfile: before Python 3.11.4 it cannot keep an archive's paths inside the folder.
         run(f"Unpacking Odoo {SERIES}", ["tar", "-xof", archive, "-C", folder])
     except (httpx.HTTPError, httpx.InvalidURL, CannotJudge) as error:
-        reason = str(error).partition("\n")[0]
+        reason = str(error).partition("\n")[0].rstrip(".")
         raise CannotJudge(f"Could not fetch Odoo from {url} ({reason}): set TELITI_ODOO to your own.") from error
     archive.unlink()

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from teliti_verifiers.environment.cache import cache_dir
+from teliti_verifiers.environment.cache import ELSEWHERE, cache_dir
+from teliti_verifiers.environment.disk import no_room
 from teliti_verifiers.errors import CannotJudge
 
 Command = Sequence[str | Path]
@@ -67,7 +68,11 @@ def run(
         except BaseException:
             if killable:
                 kill_group(process)
+                Path(log.name).unlink()
             raise
+    if status and shutil.disk_usage(logs).free < 2**20:  # The log could not take the reason.
+        Path(log.name).unlink()
+        raise CannotJudge(f"{description} failed. {no_room(cache_dir(), ELSEWHERE)}")
     if status:
         reason = last_error(Path(log.name).read_text(errors="replace")) or f"exit status {status}"
         raise CannotJudge(f"{description} failed: {reason} (log: {log.name})")

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from teliti_verifiers.environment.cache import cache_dir
+from teliti_verifiers.environment.disk import write_whole
 
 T = TypeVar("T")
 
@@ -28,9 +28,7 @@ def remembered(folder: Path, kind: str, read: Callable[[], tuple[T, Iterable[str
     # A cache that cannot be written only costs time.
     with suppress(OSError):
         entry.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=entry.parent, delete=False) as draft:
-            draft.write(_digest(body).encode() + b"\n" + body)
-        Path(draft.name).replace(entry)
+        write_whole(entry, _digest(body).encode() + b"\n" + body)
     return cast(T, json.loads(body)[1])
 
 

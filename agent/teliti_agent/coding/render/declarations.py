@@ -58,6 +58,7 @@ class Declarations:
         self.class_name = model.table.title().replace("_", "")
         self.record_name = None if model.extends else record_name(model)
         self.adds_currency, self.adds_company = adds_currency(model), adds_company(model)
+        self.last = [field for name in ("api", "models", "fields") for field in model.fields if field.name == name]
 
     def field(self, field: FieldSpec) -> str:
         model, kind = self._model, field_class(self._model, field, self._scope)
