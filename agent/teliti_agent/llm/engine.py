@@ -23,7 +23,7 @@ REQUIREMENTS = ("llama-cpp-python==0.3.38", "diskcache")
 GPUS = {"CUDA": ("nvcc", Path("/dev/nvidiactl")), "HIP": ("hipcc", Path("/dev/kfd"))}
 # How often a thread looks for the others before it sleeps. With OpenMP's 300,000, it spins away the turn that
 # they need whenever Odoo is busy on the same cores.
-SPINS = 3000
+SPINS = 1000
 # As /proc/cpuinfo names them, and as llama.cpp does.
 _VECTORS = {"avx": "AVX", "avx2": "AVX2", "avx512f": "AVX512", "asimd": "NEON", "asimddp": "DOTPROD"}
 
