@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from teliti_agent.accounting.amounts import Number, parse_amount, spelt_out
 from teliti_agent.accounting.prompts import NONE
-from teliti_agent.judge import Judge, normalised
+from teliti_agent.judge import Judge, normalised, together
 from teliti_agent.llm.interface import Prompt
 from teliti_agent.memory.tagger import Odds
 from teliti_agent.rules import Refusal
@@ -16,6 +16,7 @@ Parsed = TypeVar("Parsed")
 
 # Above CERTAIN no vote could bring the odds under SURE, and below LIKELY no vote is trusted to raise them.
 CERTAIN, SURE, LIKELY = 0.985, 0.9, 0.7
+OBJECTION = 0.7
 # Nobody bills less, so a bare "12" has lost its "juta".
 LEAST_RUPIAH = 100
 
@@ -23,10 +24,15 @@ LEAST_RUPIAH = 100
 def sure_of(judge: Judge, odds: Odds, prompt: Prompt, words: Mapping[str, str]) -> str | None:
     """Memory's choice, if the two readers together are sure of it. `words` has the prompt's option for each key."""
     odds = normalised(odds)
-    best = next(iter(odds))
-    if judge.model and LIKELY <= odds[best] < CERTAIN:
-        odds = judge.weigh(odds, prompt, {key: words.get(key, NONE) for key in odds})
-    return best if odds[best] >= SURE else None
+    best, rival = list(odds)[:2]
+    if not (judge.model and LIKELY <= odds[best] < CERTAIN):
+        return best if odds[best] >= SURE else None
+    shares = judge.vote(prompt)
+    model = {key: shares[words.get(key, NONE)] for key in odds}
+    # A small model's stray votes are noise. To overrule a sure memory, it must be sure of memory's own second choice.
+    if odds[best] >= SURE and (rival not in words or model[rival] < OBJECTION):
+        return best
+    return best if together(odds, model)[best] >= SURE else None
 
 
 def go_on(judge: Judge, english: str, indonesian: str) -> None:
