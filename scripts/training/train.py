@@ -90,10 +90,11 @@ def loss(network: Network, encoder: Encoder, names: Names, examples: Sequence[Ex
 @click.option("--seed", default=0)
 @click.option("--epochs", default=10)
 @click.option("--resume", is_flag=True, help="Start from the stored tagger, after adding to the bank.")
+@click.option("--gentle", is_flag=True, help="With --resume: at half the rate, to settle after focused training.")
 @click.option(
     "--focus", multiple=True, help="Files, as a pattern, for every epoch. Each takes a quarter of the others."
 )
-def train(target: Path, seed: int, epochs: int, resume: bool, focus: tuple[str, ...]) -> None:
+def train(target: Path, seed: int, epochs: int, resume: bool, gentle: bool, focus: tuple[str, ...]) -> None:
     torch.set_flush_denormal(True)  # They are slow, and the CRF's odds get that small.
     torch.manual_seed(seed)
     shuffler, encoder, bank = random.Random(seed), load_encoder(), digest(target.parent)
@@ -104,7 +105,7 @@ def train(target: Path, seed: int, epochs: int, resume: bool, focus: tuple[str, 
     examples = always + others
     names, variation = list_names(examples), Variation(examples, target.parent, seed)
     sizes = {head: len(listed) for head, listed in names.items()} | {"tag": 1 + 2 * len(names["tag"])}
-    network, rate = Network(encoder, sizes), RATE / 2 if resume else RATE
+    network, rate = Network(encoder, sizes), RATE / (4 if gentle else 2) if resume else RATE
     if resume:
         network.resume(load_file(target), Member(target).names, names)
     inner = {p for name, p in network.named_parameters() if p.ndim == 2 and not name.startswith(("heads", "moves"))}
