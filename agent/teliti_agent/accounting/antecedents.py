@@ -154,19 +154,26 @@ class Antecedents:
             return latest
         drafts = [each for each in fitting if each.document and each.document.state == "draft"]
         if shared(said, description_of(latest)):
-            by_name = shared(said, latest.document.partner)
+            by_name, items = shared(said, latest.document.partner), _items(latest)
+            # Of copies of one draft the latest is meant, but a word that fits different drafts says too little.
             rivals = [
-                each for each in drafts if purpose == "post" or (by_name and each.partner_id != latest.partner_id)
+                each
+                for each in drafts
+                if purpose == "post" or (each.partner_id != latest.partner_id if by_name else _items(each) != items)
             ]
-            return self._one(list({id(each): each for each in [*drafts[:1], *rivals]}.values()) or [latest])
-        known = PLAIN | _SPOKEN | _RESULT
-        strange = words_of(" ".join(self._words)) - known
-        return self._ask(drafts[:MOST_OPTIONS]) if strange and len(drafts) > 1 and self._describes(strange) else latest
+            return self._one([each for each in drafts if each == drafts[0] or each in rivals] or [latest])
+        strange = {
+            word for word in words_of(" ".join(self._words)) - PLAIN - _SPOKEN - _RESULT if self._describes(word)
+        }
+        if not strange or len(drafts) < 2:
+            return latest
+        return self._one([each for each in drafts if shared(strange, each.message.text)] or drafts)
 
-    def _describes(self, words: set[str]) -> bool:
+    def _describes(self, word: str) -> bool:
         """As in "the blue one". "Harganya" and "the price" point at a part of whatever is at hand."""
-        text = self._marks.text.casefold()
-        return any(re.search(rf"\b(?:yang|yg) {word}\b|\b{word}s? (?:one|tadi)\b", text) for word in words)
+        kind = "invoice|faktur|bill|tagihan|nota|draft|entry|jurnal"
+        pattern = rf"\b(?:yang|yg|{kind}) {word}\b|\b{word}(?:'?s)? (?:one|tadi|{kind})\b"
+        return bool(re.search(pattern, self._marks.text.casefold()))
 
     def _in_place(self, fitting: list[Subject], places: set[int]) -> Subject:
         if fitting[0].document:
@@ -187,3 +194,7 @@ class Antecedents:
         if choice := self._judge.choose("Which one do you mean?", "Yang mana yang Anda maksud?", options):
             return fitting[int(choice)]
         raise stopped(self._judge)
+
+
+def _items(subject: Subject) -> set[str]:
+    return words_of(description_of(subject)) - words_of(subject.document.partner if subject.document else "")

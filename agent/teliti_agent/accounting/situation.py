@@ -91,7 +91,7 @@ class Situation:
         if self._amount and self._partner and not self._drafts:
             unfit.add("short")
         if last and not any(each.document for each in self._earlier) and not self._request.document_id:
-            unfit.add("post")
+            unfit |= {"post", "show"} if named_kind(marks) else {"post"}
         if self._drafts:
             if self._memory["revise"] > POSSIBLE and _CORRECTS.search(marks.text):
                 unfit |= self._memory.keys() - {"revise", "short", "also", "edit", "delete"}

@@ -170,6 +170,13 @@ def test_a_discount_for_one_customers_invoice_moves_no_other(talk):
     ]
 
 
+def test_a_word_of_its_request_picks_a_draft(talk):
+    talk("@bill the carpenter [CV Camar|partner] bills us [2jt|price]")
+    talk("@bill bill from [PT Angsa|partner] [3jt|price]")
+    talk("@revise [the carpenter's bill|this] is [4jt|price]")
+    assert [each.base for each in talk.books.documents.values()] == [4_000_000, 3_000_000]
+
+
 def test_a_name_picks_the_draft_or_is_the_change(talk):
     talk(INVOICE)
     talk(OTHER)

@@ -242,7 +242,13 @@ def test_refusals(ask, text):
 
 @pytest.mark.parametrize(
     ("odds", "vote", "kind"),
-    [(0.8, "sale", "invoice"), (0.8, "purchase", None), (0.95, "purchase", None), (0.6, "sale", None)],
+    [
+        (0.8, "sale", "invoice"),
+        (0.8, "purchase", None),
+        (0.95, "purchase", None),
+        (0.95, "none", "invoice"),
+        (0.6, "sale", None),
+    ],
 )
 def test_the_two_readers_must_agree_where_memory_is_not_certain(ask, odds, vote, kind):
     run = ask(SALE + "[2jt|price]", doubts={"@": {"invoice": odds, "bill": 1 - odds}}, model=Voting(vote))
