@@ -16,6 +16,7 @@ from teliti_verifiers import Options, Subject, verify
 from teliti_verifiers.environment.progress import kill_group
 from teliti_verifiers.runtime import stage
 from teliti_verifiers.runtime.standby import Standby
+from teliti_verifiers.runtime.trial import Trial
 
 WAIT = """
 import signal, sys
@@ -55,6 +56,22 @@ def test_a_round_sees_the_module_as_it_is_now_and_nothing_of_the_round_before(ad
     assert (second.verdict, second.stages[-1].note) == ("PASS", "installed, 1 test passed; 2 uses worked")
     standby.close()
     assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_the_next_trial_is_begun_while_the_failing_one_still_runs(addon, standby, monkeypatch):
+    trials, run = [], Trial.run
+    monkeypatch.setattr(Trial, "run", lambda trial, *job: trials.append(trial) or run(trial, *job))
+    # The second test goes on until it is told that the next trial has been asked for.
+    monkeypatch.setattr(standby, "note_failure", lambda _: (trials[0].addons / "go").touch())
+    tests = """
+        def test_1(self):
+            self.fail()
+        def test_2(self):
+            while not os.path.exists(__file__.split("/sample/")[0] + "/go"):
+                time.sleep(0.01)
+    """
+    report = verify(addon(tests=tests), stages=["runtime"], standby=standby, options=Options(timeout=120))
+    assert [finding.rule for finding in report.findings] == ["test-failure"]
 
 
 def test_a_trial_that_has_died_or_does_not_fit_is_not_used(addon, standby):

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -19,7 +20,9 @@ DISK = 2 * 2**30
 _GRACE = 15
 
 
-def watch(odoo: Process, database: Process, folder: Path, timeout: float) -> Limit | None:
+def watch(
+    odoo: Process, database: Process, folder: Path, timeout: float, meanwhile: Callable[[], None] = lambda: None
+) -> Limit | None:
     """Wait for Odoo to end, or end it and name the limit that it exceeded. A `timeout` of 0 is none."""
     started = measured = time.monotonic()
     exceeded: Limit | None = None
@@ -27,6 +30,7 @@ def watch(odoo: Process, database: Process, folder: Path, timeout: float) -> Lim
         with suppress(subprocess.TimeoutExpired):
             odoo.wait(0.1)
             return None
+        meanwhile()
         now = time.monotonic()
         if timeout and now > started + timeout + _GRACE:
             exceeded = "time"

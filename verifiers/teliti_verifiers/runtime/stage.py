@@ -1,6 +1,8 @@
 """The runtime stage: install the module on a clone of a template database, run its tests, and use it."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.findings import Finding, Outcome
@@ -31,11 +33,12 @@ def check(subject: Subject, standby: Standby | None = None) -> Outcome:
         foreign = {name: path for name, path in closure.items() if not stack.ships(path)}
         trial = trial or Trial(stack, sandbox, template_for(stack, closure.keys() - foreign.keys(), options.sandbox))
         trial.add(foreign if shipped else {**foreign, subject.name: subject.path})
-        transcript = trial.run([subject.name], [*foreign, subject.name], subject.name, options.timeout)
+        on_fault: Callable[[], None] = partial(standby.note_failure, subject) if standby else lambda: None
+        transcript = trial.run([subject.name], [*foreign, subject.name], subject.name, options.timeout, on_fault)
         folder = subject.path if shipped else trial.addons / subject.name
         outcome = add_misconduct(judge(transcript, folder, stack, options), transcript, folder, options)
         if options.screenshots:
             outcome = add_screenshots(outcome, trial, folder, options)
-        if standby and any(finding.severity == "error" for finding in outcome.findings):
-            standby.note_failure(subject)
+        if any(finding.severity == "error" for finding in outcome.findings):
+            on_fault()
         return outcome

@@ -7,8 +7,9 @@ import atexit
 import shutil
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.module import Subject
@@ -46,7 +47,8 @@ class Standby:
     def note_failure(self, subject: Subject) -> None:
         """Most first trials pass, so only a failure makes it worth keeping a further one ready."""
         self._has_failed = True
-        self.prepare(subject)
+        if not self._waiting:
+            self.prepare(subject)
 
     def take(self, subject: Subject, cleanup: ExitStack) -> Trial | None:
         """The waiting trial, if it fits and is sound. If it broke, the stage meets that fault itself and names it."""
@@ -58,7 +60,7 @@ class Standby:
             and waiting.trial.result().is_waiting()
         ):
             trial = waiting.trial.result()
-            cleanup.push(waiting.cleanup.pop_all())
+            cleanup.push(partial(self._clear_away, waiting.cleanup.pop_all()))
         self._discard()
         if waiting and trial and self._has_failed:
             self._prepare(waiting.ground)
@@ -81,6 +83,13 @@ class Standby:
             atexit.register(self.close)
         cleanup = ExitStack()
         self._waiting = _Waiting(ground, self._worker.submit(_begin, ground, cleanup), cleanup)
+
+    def _clear_away(self, used: ExitStack, *error: Any) -> None:
+        """The next round need not wait while thousands of files are removed. An error goes the usual way."""
+        if self._worker and not any(error):
+            self._worker.submit(used.close)
+        else:
+            used.__exit__(*error)
 
     def _discard(self) -> None:
         if waiting := self._waiting:

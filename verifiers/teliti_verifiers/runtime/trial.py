@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from teliti_verifiers.runtime.limits import Limit, watch
 
 Event = dict[str, Any]
 GUEST = Path(__file__).parent / "guest"
+_FAULT = re.compile(rb'^{"event": "(failed|broke|crashed)"', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -101,15 +103,29 @@ class Trial:
         return bool(self._odoo and self._odoo.poll() is None and self.cluster.is_ready())
 
     def run(
-        self, install: Sequence[str], foreign: Sequence[str] = (), test: str = "", timeout: float = 0
+        self,
+        install: Sequence[str],
+        foreign: Sequence[str] = (),
+        test: str = "",
+        timeout: float = 0,
+        on_fault: Callable[[], None] = lambda: None,
     ) -> Transcript:
-        """Install addons, of which `foreign` are not Odoo's, and run the tests of one."""
+        """Install addons, of which `foreign` are not Odoo's, and run the tests of one.
+
+        `on_fault` may be called before the end, when a test or a use has failed.
+        """
         odoo = self._odoo or self.begin()
         _tell(odoo, json.dumps({"install": list(install), "foreign": list(foreign), "test": test, "timeout": timeout}))
         with suppress(BrokenPipeError):
             odoo.stdin.close()  # type: ignore[union-attr]
-        exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout)
         with self._events.open("rb") as channel:
+
+            def look() -> None:
+                if _FAULT.search(channel.read(2**20)):
+                    on_fault()
+
+            exceeded = watch(odoo, self.cluster.process, self.sandbox.folder, timeout, look)
+            channel.seek(0)
             lines = channel.read(2**26).splitlines()
         events = list(filter(None, map(parse_event, lines)))
         if any(event["event"] == "overdue" for event in events):
