@@ -6,7 +6,7 @@ from odoo import fields, models
 
 from ..running.ending import Ending
 
-# Other requests wait while an audit has the worker.
+# Other requests may be waiting for the worker that an audit has.
 SLICE_SECONDS = 5
 
 

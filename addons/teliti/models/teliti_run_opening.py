@@ -12,6 +12,7 @@ from odoo.exceptions import AccessError, ConcurrencyError, UserError
 from psycopg2.errors import UniqueViolation
 
 LONGEST_KEY = 200
+MOST_RESTARTS = 2
 # Odoo tries a request again on the same cursor, after a pause in which the winner's run may have ended.
 _overtaken: WeakSet[object] = WeakSet()
 
@@ -77,6 +78,7 @@ class TelitiRun(models.Model):
                 | owner
                 | {
                     "user_context": context,
+                    "restarts_left": MOST_RESTARTS,
                     "conversation_id": conversation.id,
                     "number": conversation.last_number + 1,
                     "fingerprint": hashlib.sha256(request.encode()).hexdigest(),

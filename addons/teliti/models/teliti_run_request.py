@@ -9,7 +9,7 @@ from teliti_agent.accounting.answers import answer_in
 from teliti_agent.accounting.books import LONGEST_REQUEST
 from teliti_agent.language import detect
 
-MOST_QUEUED = 10
+MOST_QUEUED, MOST_QUEUED_IN_ALL = 10, 100
 RECORD_MODELS = ("account.move", "res.partner", "teliti.routine", "teliti.document")
 
 
@@ -104,6 +104,10 @@ class TelitiRun(models.Model):
     def _check_queue(self) -> None:
         if self.sudo().search_count([("user_id", "=", self.env.uid), ("state", "=", "queued")]) >= MOST_QUEUED:
             raise UserError(self.env._("You already have %s requests waiting. Ask again when one ends.", MOST_QUEUED))
+        if self.sudo().search_count([("state", "=", "queued")]) >= MOST_QUEUED_IN_ALL:
+            raise UserError(
+                self.env._("Teliti is busy, with %s requests waiting. Ask again in a minute.", MOST_QUEUED_IN_ALL)
+            )
 
     def _just_answered(self, text: str) -> bool:
         """Whether this is a second click on the answer that the run is working with."""

@@ -14,7 +14,7 @@ from teliti_agent.tools import Plan
 from teliti_agent.trajectory import Step
 from teliti_verifiers import Finding
 
-from . import ending, scope
+from . import claims, ending, scope
 from .jobs import AccountingJob
 from .model import DEADLINE_SECONDS
 
@@ -62,12 +62,14 @@ class Execution:
     @contextmanager
     def attempt(self, savepoint: Callable[[], AbstractContextManager[object]]) -> Iterator[None]:
         self._before_attempt()
-        self._attempted = len(self._lines)
+        self._attempted, drafted = len(self._lines), self.run.sudo().drafted
         try:
             with scope.setting(scope.attempt, attempt := scope.Attempt(self.run, self._lines)), savepoint():
                 yield
                 if attempt.refusal:
                     raise attempt.refusal
+                if self.run.sudo().drafted != drafted:
+                    claims.stake(self.run.move_ids)
         except Exception:
             self._mark_undone()
             raise
@@ -120,7 +122,10 @@ class LiveExecution(Execution):
         self._checkpoint()
 
     def _before_attempt(self) -> None:
-        self.run.env.cr.execute("SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = '20s'")
+        cr = self.run.env.cr
+        cr.commit()
+        cr.execute("SET LOCAL lock_timeout = '5s'; SET LOCAL statement_timeout = '20s'")
+        claims.take_turn(cr, alone=scope.retrying.get())
 
     @contextmanager
     def _all_or_nothing(self) -> Iterator[None]:

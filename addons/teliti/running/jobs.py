@@ -1,5 +1,6 @@
 """The job for a run: a request in words, a routine, or one direct call. `run` is in the requester's environment."""
 
+import threading
 from typing import Protocol
 
 from odoo import models
@@ -9,12 +10,15 @@ from teliti_agent.accounting.job import CallJob, RequestJob
 from teliti_agent.accounting.subjects import subjects
 from teliti_agent.controller import Job, Result
 from teliti_agent.judge import Judge
-from teliti_agent.memory.encoder import encoder_is_ready
+from teliti_agent.memory.encoder import encoder_is_ready, load_encoder
 from teliti_agent.routines.job import RoutineJob
 from teliti_agent.tools import Call
 from teliti_verifiers.errors import CannotJudge
 
 from .model import model_for
+
+# Two threads that each mapped the encoder's file would bring Odoo close to its memory limit.
+_LOADING = threading.Lock()
 
 
 class AccountingJob(Job, Protocol):
@@ -44,6 +48,8 @@ def request_job(run: models.Model, deadline: float) -> AccountingJob:
                 "Memori Teliti belum diunduh. Minta administrator menjalankan `teliti setup` sebagai pengguna Odoo.",
             )
         )
+    with _LOADING:
+        load_encoder()
     history, referred = run._history()
     request = Request(
         run.text,
@@ -59,5 +65,6 @@ def request_job(run: models.Model, deadline: float) -> AccountingJob:
 
 
 def _books(run: models.Model) -> Books:
+    run = run._as_requester()
     rules = run.env["teliti.rule"]._for_calls(run)
     return run.env["teliti.tools"]._books(run, run._stored_answer, run.language, rules)

@@ -1,26 +1,22 @@
 """The language model of a run, as the settings name it."""
 
 import time
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
 
 from odoo import models
 
-from teliti_agent.llm.interface import Prompt, Reply, Schema
 from teliti_agent.llm.server import ServerModel
 from teliti_verifiers.errors import CannotJudge
 
 # Odoo kills a worker after 120 s, and in threaded mode restarts the whole server.
 DEADLINE_SECONDS = 60
-MODEL_TIMEOUT_SECONDS = 30
 NAMING_TIMEOUT_SECONDS = 1
 
 
 class TimedModel(ServerModel):
-    """However many requests a plan makes, the last ends by the deadline. A text may take all the time that is left."""
+    """However many requests a plan makes, the last ends by the deadline. Any may wait behind another run's text."""
 
     def __init__(self, url: str, deadline: float, model: str = "", key: str = "") -> None:
-        super().__init__(url, MODEL_TIMEOUT_SECONDS, model=model, key=key)
+        super().__init__(url, DEADLINE_SECONDS, model=model, key=key)
         self._deadline = deadline
 
     def seconds(self) -> float:
@@ -29,22 +25,9 @@ class TimedModel(ServerModel):
         return min(self.timeout, left)
 
     def describe(self) -> str:
-        with self._allowing(NAMING_TIMEOUT_SECONDS):
-            return super().describe()
-
-    def fill(self, prompt: Prompt, schema: Schema, limit: int) -> Reply:
-        with self._allowing(DEADLINE_SECONDS):
-            return super().fill(prompt, schema, limit)
-
-    def stream(self, prompt: Prompt, limit: int) -> Generator[str, None, None]:
-        with self._allowing(DEADLINE_SECONDS):
-            yield from super().stream(prompt, limit)
-
-    @contextmanager
-    def _allowing(self, seconds: float) -> Iterator[None]:
-        usual, self.timeout = self.timeout, seconds
+        usual, self.timeout = self.timeout, NAMING_TIMEOUT_SECONDS
         try:
-            yield
+            return super().describe()
         finally:
             self.timeout = usual
 

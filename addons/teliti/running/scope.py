@@ -36,6 +36,9 @@ attempt: ContextVar[Attempt | None] = ContextVar("teliti_attempt", default=None)
 housekeeping: ContextVar[bool] = ContextVar("teliti_housekeeping", default=False)
 """Odoo is posting, or Teliti is tidying its activities. The edits and deletions that go with that are no tool's."""
 
+retrying: ContextVar[bool] = ContextVar("teliti_retrying", default=False)
+"""The run has lost a conflict, so the others wait while it books."""
+
 approval: ContextVar[models.Model | None] = ContextVar("teliti_approval", default=None)
 """The approval whose draft is being posted. It is good for that one posting."""
 

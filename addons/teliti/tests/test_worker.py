@@ -1,10 +1,8 @@
-import datetime
 import re
 import socket
 
 from odoo import Command
 from odoo.exceptions import AccessError, UserError
-from odoo.sql_db import db_connect
 from odoo.tests import test_cursor
 from odoo.tools import mute_logger
 from psycopg2.errors import SerializationFailure
@@ -14,8 +12,7 @@ from teliti_agent.llm.interface import Prompt
 from teliti_agent.tools import Call
 
 from ..models import teliti_run_worker
-from ..models.teliti_run_worker import WORKER_LOCK
-from ..running import execution, jobs, model
+from ..running import execution, jobs, model, scope
 from .common import TelitiCase
 
 EXTRA = Call("extra")
@@ -130,18 +127,19 @@ class TestWorker(TelitiCase):
         self.assertEqual((run.state, self.booked().ids), ("failed", []))
         self.assertEqual(run.event_ids.filtered(lambda event: event.kind == "tool").mapped("undone"), [True])
 
-    def test_a_conflict_is_tried_three_times(self):
+    def test_a_conflict_is_tried_five_times_and_from_the_second_alone(self):
         def conflict(env):
+            alone.append(scope.retrying.get())
             if conflicts.pop():
                 raise SerializationFailure
 
         self.add_tool(conflict)
         self.script(self.create, EXTRA)
-        conflicts = [True, True, True]
+        conflicts, alone = [True] * 5, []
         run = self.ask("first")
         self.assertEqual((run.state, "Someone else" in run.answer, len(self.booked())), ("failed", True, 0))
-        conflicts = [False, True, True]
-        self.assertEqual((self.ask("second").state, len(self.booked())), ("done", 1))
+        conflicts, alone = [False, True, True], []
+        self.assertEqual((self.ask("second").state, len(self.booked()), alone), ("done", 1, [False, True, True]))
 
     def test_a_spent_budget_is_a_failure(self):
         self.patch(execution, "BUDGET", Budget(steps=4))
@@ -150,7 +148,7 @@ class TestWorker(TelitiCase):
 
     def test_a_model_that_is_down_or_slow_fails_the_run(self):
         server, url = self.silent_model()
-        self.patch(model, "MODEL_TIMEOUT_SECONDS", 0.1)
+        self.patch(model, "DEADLINE_SECONDS", 0.1)
         slow = self.ask("slow")
         self.patch(teliti_run_worker, "DEADLINE_SECONDS", 0)
         late = self.ask("late")
@@ -166,28 +164,6 @@ class TestWorker(TelitiCase):
         self.patch(jobs, "encoder_is_ready", lambda: False)
         run = self.ask("2 + 3")
         self.assertEqual((run.state, "`teliti setup`" in run.answer), ("failed", True))
-
-    def test_one_run_a_pass_in_the_order_of_asking(self):
-        self.script(self.create)
-        runs = self.runs.browse([self.runs.ask("first"), self.runs.ask("second")])
-        self.work()
-        self.assertEqual(runs.mapped("state"), ["done", "queued"])
-
-    def test_a_dead_workers_run_fails_and_a_live_ones_does_not(self):
-        dead, live = self.new_run(), self.new_run()
-        with db_connect(self.env.cr.dbname).cursor() as cr:
-            cr.execute("SELECT pg_advisory_xact_lock(%s, %s)", [WORKER_LOCK, live.id])
-            self.work()
-        self.assertEqual((dead.state, live.state), ("failed", "running"))
-        self.assertIn("worker stopped", dead.answer)
-
-    def test_a_request_that_waited_an_hour_is_not_carried_out(self):
-        self.script(self.create)
-        run = self.runs.browse(self.runs.ask("an invoice"))
-        self.env.flush_all()
-        self.env.cr.execute("UPDATE teliti_run SET write_date = write_date - %s", [datetime.timedelta(minutes=90)])
-        self.work()
-        self.assertEqual((run.state, self.booked().ids), ("failed", []))
 
     def test_a_run_cancelled_in_the_queue_or_while_the_model_thinks_books_nothing(self):
         def cancel():

@@ -27,6 +27,7 @@ from teliti_verifiers.runtime.trial import Stack
 
 START_SECONDS = 300
 SCHEDULER_SECONDS = 10
+LOOK_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,13 @@ class Assistant:
             self._database.set_admin_password(self.new_password)
 
     def watch(self) -> NoReturn:
-        """Raises `CannotJudge` when a part has died."""
+        """Raises `CannotJudge` when a part has died. Odoo replaces a dead worker, but lets it sleep for a minute."""
+        standing = self._database.watch_queue()
         while True:
-            self._check()
-            time.sleep(0.2)
+            if next(standing):
+                self._database.schedule_runs()
+                self._database.wake_scheduler()
+            self._wait(lambda: False, LOOK_SECONDS)
 
     def _wait(self, condition: Callable[[], bool], seconds: float) -> bool:
         deadline = time.monotonic() + seconds

@@ -23,8 +23,9 @@ class Up:
         database: str = "books",
         password: str = "correct-horse",
         env: Mapping[str, str] | None = None,
+        port: int = 0,
     ) -> None:
-        self.port, self.database, self.password = free_port(), database, password
+        self.port, self.database, self.password = port or free_port(), database, password
         self.url = f"http://127.0.0.1:{self.port}"
         self.announced: dict[str, str] = {}
         self._errors = tempfile.TemporaryFile("a+")  # noqa: SIM115 (it is read after the process has ended)

@@ -4,7 +4,8 @@ import base64
 import hashlib
 import secrets
 import uuid
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -23,6 +24,9 @@ _SKIP_OVERDUE_JOBS = """
         SELECT max(moment) FROM CAST(interval_number || ' ' || interval_type AS interval) AS pause,
             generate_series(nextcall, now()::timestamp + pause, pause) AS moment
     ) WHERE nextcall < now() AND interval_number > 0
+"""
+_WAITING = """
+    SELECT 1 FROM teliti_run WHERE state IN ('queued', 'running') AND write_date < now() - interval '3 s' LIMIT 1
 """
 
 
@@ -87,16 +91,29 @@ class Database:
             self._execute("SELECT pg_notify('cron_trigger', %s)", self._name, database="postgres")
         return listening
 
+    def watch_queue(self) -> Iterator[bool]:
+        """Whether a run has stood still, at each look. The one connection breaks with any crash of PostgreSQL's."""
+        with self._cursor(self._name, "stopped") as cursor:
+            while True:
+                cursor.execute(_WAITING)
+                yield bool(cursor.fetchall())
+
     def _execute(self, query: str, *values: str, database: str = "") -> list[tuple[Any, ...]]:
+        with self._cursor(database or self._name, "failed") as cursor:
+            cursor.execute(query, values)
+            return cursor.fetchall() if cursor.description else []
+
+    @contextmanager
+    def _cursor(self, database: str, fault: str) -> Iterator[psycopg2.extensions.cursor]:
         # Each is named, even if empty, so that no PG variable of the user's leads to another server.
         address = {"host": str(self._socket), "hostaddr": "", "port": "5432", "user": ROLE, "options": ""}
-        dsn = psycopg2.extensions.make_dsn(dbname=database or self._name, **address)
+        dsn = psycopg2.extensions.make_dsn(dbname=database, **address)
         try:
-            with closing(psycopg2.connect(dsn)) as connection, connection, connection.cursor() as cursor:
-                cursor.execute(query, values)
-                return cursor.fetchall() if cursor.description else []
+            with closing(psycopg2.connect(dsn)) as connection, connection.cursor() as cursor:
+                connection.autocommit = True
+                yield cursor
         except psycopg2.Error as error:
-            raise CannotJudge(f"PostgreSQL failed: {str(error).strip().splitlines()[0]}") from error
+            raise CannotJudge(f"PostgreSQL {fault}: {str(error).strip().splitlines()[0]}") from error
 
 
 def _hashed(password: str) -> str:
