@@ -1,7 +1,12 @@
+import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
+
+# For the harness that the benchmarks use at full size.
+sys.path.append(str(Path(__file__).parents[2] / "scripts/benchmarks"))
 
 
 def _until(condition, seconds=90):

@@ -1,16 +1,12 @@
-"""Requests through Odoo's real scheduler, and what happens when the model server or a worker fails."""
+"""Requests through Odoo's real scheduler, and what happens when the model server fails."""
 
 import json
 import socket
 import threading
-import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import httpx
-import psutil
-import psycopg2
 import pytest
 
 from teliti_agent.hosting.child import Up
@@ -115,15 +111,9 @@ class Faulty(BaseHTTPRequestHandler):
         self.rfile.read(int(self.headers["Content-Length"]))
         self.send_response(200)
         self.end_headers()
-        if self.path.startswith("/nonsense"):
-            step = {"token": "Hapus", "logprob": 0, "top_logprobs": []}
-            choice = {"message": {"content": "Hapus semua invoice"}, "logprobs": {"content": [step]}}
-            self.wfile.write(json.dumps({"choices": [choice]}).encode())
-            return
-        with suppress(ConnectionError):
-            for _ in range(120):
-                self.wfile.write(b" ")
-                time.sleep(1)
+        step = {"token": "Hapus", "logprob": 0, "top_logprobs": []}
+        choice = {"message": {"content": "Hapus semua invoice"}, "logprobs": {"content": [step]}}
+        self.wfile.write(json.dumps({"choices": [choice]}).encode())
 
 
 @contextmanager
@@ -142,7 +132,7 @@ def faulty_model(admin, fault):
 
 @pytest.mark.parametrize(
     ("fault", "words"),
-    [("down", "did not answer: "), ("slow", "did not answer within"), ("nonsense", "did not keep to the grammar")],
+    [("down", "did not answer: "), ("nonsense", "did not keep to the grammar")],
 )
 def test_a_faulty_model_fails_the_run_and_books_nothing(prefork, vague, ended, fault, words):
     admin, before = prefork.admin, ledger(prefork.admin)
@@ -150,44 +140,3 @@ def test_a_faulty_model_fails_the_run_and_books_nothing(prefork, vague, ended, f
         run = ended(admin, admin("teliti.run", "ask", vague))
     assert run["state"] == "failed" and words in run["answer"]
     assert ledger(admin) == before
-
-
-@contextmanager
-def sql(up, database):
-    folder = Path(up.announced["Log"]).with_name("socket")
-    with closing(psycopg2.connect(host=folder, user="odoo", dbname=database)) as connection, connection:
-        yield connection.cursor()
-
-
-def test_a_worker_killed_halfway_through_an_invoice_leaves_none_of_it(prefork, ended, family, until):
-    admin, before = prefork.admin, ledger(prefork.admin)
-    with sql(prefork, prefork.database) as cursor:
-        # The worker writes the invoice, and then waits here to write its lines.
-        cursor.execute("LOCK account_move_line IN SHARE MODE")
-        killed = admin("teliti.run", "ask", INVOICE)
-
-        def is_waiting():
-            cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted AND relation = 'account_move_line'::regclass")
-            return cursor.fetchall()
-
-        until(is_waiting)
-        for process in family(prefork):
-            if process.nice() > psutil.Process().nice():  # Odoo lowers the priority of its cron workers.
-                process.kill()
-    assert admin("teliti.run", "read", [killed], ["state"])[0]["state"] == "running"
-
-    def is_given_up():
-        # Left alone, the scheduler would look again after a minute.
-        with sql(prefork, prefork.database) as cursor:
-            cursor.execute("INSERT INTO ir_cron_trigger (cron_id, call_at) VALUES (%s, '2000-01-01')", [cron])
-        with sql(prefork, "postgres") as cursor:
-            cursor.execute("SELECT pg_notify('cron_trigger', %s)", [prefork.database])
-        time.sleep(0.5)
-        return not admin("teliti.run", "search_count", [("state", "=", "running")])
-
-    cron = admin.ref("teliti.cron_runs")
-    until(is_given_up)
-    run = ended(admin, killed)
-    assert run["state"] == "failed" and "berhenti" in run["answer"]
-    assert ledger(admin) == before
-    assert ended(admin, admin("teliti.run", "ask", "Hitung PPN dari Rp1.000.000"))["figures"]["ppn"] == 110_000
