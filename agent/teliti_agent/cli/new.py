@@ -25,7 +25,7 @@ from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
 from teliti_agent.memory.lessons import Corrections, Lessons
 from teliti_verifiers import CannotJudge, Options, StageResult
-from teliti_verifiers.environment.disk import writing_in
+from teliti_verifiers.environment.disk import is_no_room, no_room, writing_in
 
 MAX_REQUEST = 4000
 ENDINGS = {
@@ -165,10 +165,11 @@ def _deliver(job: ModuleJob, out: Path, request: str) -> Path:
     with writing_in(out, "choose another --out"):
         folder = job.deliver()
     try:
-        with writing_in(data_dir(), "set TELITI_DATA"):
-            History(folder).record("new", request)
-    except BaseException:
+        History(folder).record("new", request)
+    except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
+        if is_no_room(str(error)):
+            raise CannotJudge(no_room(data_dir(), "set TELITI_DATA")) from error
         raise
     return folder
 

@@ -11,7 +11,7 @@ TELITI = Path(sys.executable).with_name("teliti")
 SCRIPT = """
 cp -RP "$0.before/." "$0" && fallocate -l 64KiB "$0/.filler" || exit 99
 "$@"; status=$?
-find "$0" -type f ! -name .filler ! -name '*.lock' -printf 'left: %P\\n'
+find "$0" -type f ! -name .filler ! -name '*lock' -printf 'left: %P\\n'
 exit $status
 """
 

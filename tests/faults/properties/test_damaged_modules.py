@@ -101,6 +101,18 @@ DAMAGE = {
 }
 
 
+@pytest.mark.parametrize(("path", "tag"), [("//record[@model='ir.ui.view']", "delete"), ("/*", "templates")])
+def test_a_wrong_tag_is_a_finding(tmp_path, path, tag):
+    module = shutil.copytree(MODULES / "note_pad", tmp_path / "note_pad")
+    file = next(file for file in sorted(module.rglob("*.xml")) if b'"ir.ui.view"' in file.read_bytes())
+    tree = etree.parse(file)
+    for node in tree.xpath(path):
+        node.tag = tag
+    tree.write(file)
+    report = verify(module, stages=STATIC_STAGES)
+    assert (report.error, "data-schema" in {finding.rule for finding in report.findings}) == ("", True)
+
+
 @pytest.mark.parametrize(
     ("spoil", "full"),
     [(in_bytes, 50), (in_lines, 50), (in_values, 200), (in_xml, 200), (in_files, 50)],

@@ -225,7 +225,8 @@ def schema_fault(rules: etree.RelaxNG | None, root: Element) -> tuple[int, str] 
     """The line and words of the most telling complaint. libxml2 also complains of every ancestor."""
     if rules is None or rules.validate(root):
         return None
-    errors = list(rules.error_log)
+    if not (errors := list(rules.error_log)):
+        return root.sourceline or 1, f"Did not expect {root.tag!s} as the outermost element"
     telling = [
         error
         for error in errors

@@ -72,6 +72,8 @@ def _opened(exam: Examination) -> set[str]:
     """The models whose records an action or a view of the module shows."""
     subject, opened = exam.subject, set()
     for record in (each for file in subject.addon.data_files if not file.demo for each in file.records):
+        if record.tag in ("function", "delete"):
+            continue
         if record.model == "ir.actions.act_window":
             opened.add(record.text("res_model"))
         elif record.model == "ir.ui.view" and (arch := arch_of(record)) is not None and arch.tag != "search":

@@ -22,7 +22,8 @@ MAIL_FIELDS = ("subject", "email_from", "email_to", "email_cc", "partner_to", "r
 class Templates:
     def __init__(self, exam: Examination, records: list[Record]) -> None:
         self.exam, self.scope, self._records = exam, exam.subject.scope, records
-        views = (each for each in records if each.model == "ir.ui.view" and "arch" in each.values)
+        written = (each for each in records if each.tag not in ("function", "delete"))
+        views = (each for each in written if each.model == "ir.ui.view" and "arch" in each.values)
         self._own = {entry_id(each): each for each in views if self.scope.views[entry_id(each)].type == "qweb"}
         self._files: dict[Element, str] = {}
         """The file of each node that the module wrote."""
