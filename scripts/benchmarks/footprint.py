@@ -70,7 +70,7 @@ def footprint(requests: int, workers: int, model: str) -> None:
         office, root = Office(up), psutil.Process(up.process.pid)
 
         def watch() -> None:
-            while not done.wait(0.5):
+            while not done.wait(1):
                 peaks.append(_sizes(root).total())
 
         (watcher := threading.Thread(target=watch, daemon=True)).start()
