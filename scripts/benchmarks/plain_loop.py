@@ -18,6 +18,7 @@ from teliti_agent.hosting.child import Up
 from teliti_agent.hosting.rpc import OdooError, Session
 
 CALL_TOKENS = 200
+NOTHING = {"error": "Nothing was found."}
 WARM_UP = {"text": "berapa PPN dari 1 juta?", "state": ["done"]}
 
 
@@ -49,7 +50,7 @@ class PlainLoop:
             if state in ("needs_input", "needs_approval"):
                 return state, runs
             result = plain_tools.essentials(run["result"]) if state == "done" else {"error": run["answer"][:300]}
-            history.append(plain_tools.spell_result(json.dumps(result, ensure_ascii=False)))
+            history.append(plain_tools.spell_result(json.dumps(result or NOTHING, ensure_ascii=False)))
         return "failed", runs
 
 
