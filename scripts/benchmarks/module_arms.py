@@ -93,7 +93,8 @@ class Developer:
     def _reader(self, off: str | None) -> LanguageModel:
         return Abstaining() if off == "model" else self._model
 
-    def _verify(self, folder: Path, **options: Any) -> Report:
+    def _verify(self, folder: Path, standby: object = None, **options: Any) -> Report:
+        """No Odoo is kept on standby, since none may be needed."""
         return verify(folder, **options if self._install else {**options, "stages": STATIC_STAGES})
 
     @contextmanager
