@@ -12,7 +12,8 @@ from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import start_model
 from teliti_agent.hosting.templates import books_template
 from teliti_agent.llm.choice import provide_model
-from teliti_agent.llm.engine import cores, load_engine
+from teliti_agent.llm.cores import cores
+from teliti_agent.llm.engine import load_engine
 from teliti_agent.memory.encoder import load_encoder
 from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.runtime.trial import Stack

@@ -15,6 +15,7 @@ _NAMES_A_DATE = re.compile(
     r"|(?P<date>tanggal(?:nya)?|tgl|tertanggal|dated?))[.:]? $",
     re.IGNORECASE,
 )
+_TODAY = ("today", "hari ini")
 _PAST_YEAR = re.compile(r"(?<![\w/.,-])(?:199\d|20[01]\d|202[0-4])(?![\w/-]|[.,]\d)")
 
 
@@ -69,6 +70,8 @@ def _dates(marks: Marks, roles: dict[str, str]) -> Iterator[tuple[str, str]]:
         said = _NAMES_A_DATE.search(marks.text, 0, start)
         if said and said.lastgroup == "due" and odds.get("due", 0) > POSSIBLE:
             role = "due"
+        elif words.casefold() in _TODAY and len(spelt) + len(others) == 1 and odds.get("due", 0) < POSSIBLE:
+            role = "date" if odds["date"] > POSSIBLE else UNUSED  # Either way, a new document is dated today.
         elif odds[role] < (SURE if role == UNUSED else 0.5 if said and said.lastgroup == role else 1 - POSSIBLE):
             options = {
                 "date": judge.say("The document's date", "Tanggal dokumen"),

@@ -95,6 +95,10 @@ class Situation:
         if self._drafts:
             if self._memory["revise"] > POSSIBLE and _CORRECTS.search(marks.text):
                 unfit |= self._memory.keys() - {"revise", "short", "also", "edit", "delete"}
+            if (values or self._partner) and self._memory["revise"] > 2 * self._memory["edit"]:
+                unfit.add("edit")
+            if self._partner and self._amount and named_kind(marks) and self._memory["also"] < 0.5:
+                unfit.add("also")
             if not self._partner and marks.cue("nick") < POSSIBLE:
                 unfit |= {"remember", "memories"}
             if last and last.drafted and self._memory["short"] + self._memory["revise"] > 0.5:

@@ -7,7 +7,8 @@ from pathlib import Path
 import gguf
 import numpy as np
 
-from teliti_agent.llm.engine import cores, load_engine
+from teliti_agent.llm.cores import cores
+from teliti_agent.llm.engine import load_engine
 from teliti_verifiers.errors import CannotJudge
 
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")

@@ -11,8 +11,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from teliti_agent.llm.cores import cores as cores
-from teliti_agent.llm.cores import physical_cores
+from teliti_agent.llm.cores import cores, physical_cores
 from teliti_verifiers.environment.cache import provide, provided
 from teliti_verifiers.environment.progress import run
 from teliti_verifiers.environment.system import require

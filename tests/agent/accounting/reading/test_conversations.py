@@ -204,3 +204,8 @@ def test_a_follow_up_to_nothing_is_declined(talk, text):
 def test_a_foreign_amount_is_not_booked_as_rupiah(talk):
     talk("@ppn ppn [USD 100|price] kurs [16.000|fx]")
     assert talk("@invoice buatkan [invoicenya|this] untuk [PT Angsa|partner]").state == "refused"
+
+
+def test_a_doubtful_today_is_no_question(ask):
+    done = ask("@ppn big order [today|date], VAT on [2 million|price]?", doubts={"today": {"date": 0.5}})
+    assert (done.asked, done.reply.figures["ppn"]) == ([], 220_000)
