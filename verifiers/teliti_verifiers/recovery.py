@@ -3,17 +3,19 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from teliti_verifiers.environment.cache import ELSEWHERE, cache_dir, discard_damaged
+from teliti_verifiers.environment.cache import ELSEWHERE, MARKER, cache_dir, discard_damaged
 from teliti_verifiers.environment.disk import is_no_room, no_room
 from teliti_verifiers.findings import Report, StageResult, Verdict
 
 P = ParamSpec("P")
 
+TEMPLATES = "templates/*/*"
 # A clone of a large template with its log. A disk that fills during a run can make any step fail, in any words.
 ROOM_FOR_A_RUN = 256 * 2**20
 
@@ -24,9 +26,12 @@ def recovering(verify: Callable[P, Report]) -> Callable[P, Report]:
     @wraps(verify)
     def verify_on_a_sound_machine(*args: P.args, **kwargs: P.kwargs) -> Report:
         again: Any = {name: tuple(each) if isinstance(each, Iterator) else each for name, each in kwargs.items()}
+        before = _templates()
         report = verify(*args, **again)
-        if _went_wrong_on_odoo(report) and discard_damaged("templates/*/*"):
-            report = verify(*args, **again)
+        if _went_wrong_on_odoo(report):
+            discard_damaged(TEMPLATES)
+            if before - _templates():  # Another run may have been the first to discard it.
+                report = verify(*args, **again)
         if _went_wrong_on_odoo(report) and (reason := _want_of_room(report)):
             unjudged = StageResult("runtime", "skipped", note="could not judge")
             stages = tuple(unjudged if stage.name == "runtime" else stage for stage in report.stages)
@@ -35,6 +40,15 @@ def recovering(verify: Callable[P, Report]) -> Callable[P, Report]:
         return report
 
     return verify_on_a_sound_machine
+
+
+def _templates() -> set[tuple[Path, int]]:
+    """Each with the time when it was built."""
+    found = set()
+    with suppress(OSError):
+        for marker in cache_dir().glob(f"{TEMPLATES}/{MARKER}"):
+            found.add((marker, marker.stat().st_mtime_ns))
+    return found
 
 
 def _went_wrong_on_odoo(report: Report) -> bool:

@@ -62,14 +62,13 @@ def provide(name: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
-def discard_damaged(pattern: str) -> bool:
-    """Delete the damaged entries that match, and say whether there was one."""
+def discard_damaged(pattern: str) -> None:
+    """Delete the damaged entries that match."""
     damaged = [marker.parent for marker in cache_dir().glob(f"{pattern}/{MARKER}") if _damage(marker.parent)]
     for folder in damaged:
         with locked(str(folder.relative_to(cache_dir()))), suppress(OSError):
             if _damage(folder):  # Unless another run has mended it meanwhile.
                 _discard(folder)
-    return bool(damaged)
 
 
 def _damage(folder: Path) -> str:
