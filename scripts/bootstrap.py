@@ -62,7 +62,10 @@ def create(venv: Path, log: IO[str]) -> None:
 def install(venv: Path, extras: set[str], log: IO[str]) -> None:
     project = (ROOT / "pyproject.toml").read_bytes()
     markers, python = venv / "installed", venv / "bin/python"
-    have = {path.name: path.read_bytes() for path in markers.glob("*")} if python.exists() else {}
+    command = venv / "bin/teliti"
+    # An empty script would exit with 0, which is PASS.
+    whole = python.exists() and command.exists() and command.stat().st_size > 0
+    have = {path.name: path.read_bytes() for path in markers.glob("*")} if whole else {}
     if all(have.get(name) == project for name in {"base", *extras}):
         return
     log.truncate(0)

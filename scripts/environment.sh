@@ -25,7 +25,7 @@ teliti_environment() {
     for extra in base "$@"; do
         cmp -s "$teliti_root/pyproject.toml" "$teliti_venv/installed/$extra" || ready=
     done
-    if [[ -z $ready || ! -x $teliti_venv/bin/python ]]; then
+    if [[ -z $ready || ! -x $teliti_venv/bin/python || ! -s $teliti_venv/bin/teliti ]]; then
         teliti_bootstrap "$@" || exit
     fi
     export PATH=$teliti_venv/bin:$PATH

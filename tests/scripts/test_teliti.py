@@ -1,8 +1,10 @@
 """scripts/teliti, as a user runs it."""
 
 import os
+import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +36,15 @@ def test_a_set_up_that_cannot_be_done_is_one_line_and_status_2(tmp_path):
         done = teliti("--help", TELITI_CACHE=str(tmp_path / "file/cache"), **env)
         assert (done.returncode, done.stderr.count("\n")) == (2, 1)
         assert word in done.stderr
+
+
+def test_an_emptied_command_is_no_pass(tmp_path):
+    venv = tmp_path / "python" / Path(sys.prefix).name
+    shutil.copytree(Path(sys.prefix, "installed"), venv / "installed")
+    (venv / "bin").mkdir()
+    (venv / "bin/python").symlink_to(sys.executable)
+    (venv / "bin/teliti").touch(0o755)
+    assert teliti("verify", "nothing", TELITI_CACHE=str(tmp_path), TELITI_PYTHON="false").returncode == 2
 
 
 def test_doctor_names_what_is_broken(tmp_path):

@@ -45,12 +45,4 @@
         <field name="interval_type">hours</field>
         <field name="priority">0</field>
     </record>
-
-    <!-- The lanes use this table by SQL, so this grants nothing. Odoo warns of a model that has no such record. -->
-    <record id="access_teliti_claim" model="ir.model.access">
-        <field name="name">teliti.claim: nobody</field>
-        <field name="model_id" ref="model_teliti_claim"/>
-        <field name="group_id" ref="base.group_system"/>
-        <field name="perm_read" eval="False"/>
-    </record>
 </odoo>

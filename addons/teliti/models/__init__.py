@@ -6,6 +6,7 @@ from . import teliti_run_opening
 from . import teliti_run_request
 from . import teliti_run_call
 from . import teliti_run_worker
+from . import teliti_claim
 from . import teliti_event
 from . import teliti_approval
 from . import teliti_approval_decision

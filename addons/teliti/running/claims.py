@@ -4,18 +4,8 @@ A transaction sees the books as they stood when it began, so the duplicate check
 the same moment. Two such drafts write the same claim. One of them then conflicts, is tried again, and sees the other.
 """
 
-from odoo import fields, models
+from odoo import models
 from odoo.sql_db import BaseCursor
-
-
-class TelitiClaim(models.Model):
-    _name = "teliti.claim"
-    _description = "Teliti Claim"
-    _log_access = False
-
-    name = fields.Char(required=True)
-
-    _one_of_each = models.UniqueIndex("(name)")
 
 
 def stake(drafts: models.Model) -> None:
