@@ -24,7 +24,10 @@ _BEFORE = {"sebelumnya", "sblmnya", "sebelum", "previous", "earlier", "before"}
 _OTHER = {"satunya", "lain", "lainnya", "other"}
 _SPOKEN = {"tadi", "td", "barusan", "just", "itu", "that", *_PLACES, *_BEFORE, *_OTHER}
 _RESULT = {"hasil", "hasilnya", "hitungan", "perhitungan", "dihitung", "result", "calculation", "calculated"}
-_POINTING = re.compile(r"\b(?:yang|yg|the) (?:one |paling )?(\w+)\b(?! (?:line|item|of|quarter|month|week|year))")
+_KINDS = "invoice|faktur|bill|tagihan|nota|draft|entry|jurnal"
+_POINTING = re.compile(
+    rf"\b(?:yang|yg|the|{_KINDS}) (?=(?:one |paling )?(\w+)\b(?! (?:line|item|of|quarter|month|week|year)))"
+)
 _NEGATION = re.compile(r"\b(?:bukan|bkn|jangan|jgn|kecuali|selain|not|except|hold|tahan)\b", re.IGNORECASE)
 _BECOMING = re.compile(r"\b(?:jadi|jd|menjadi|ke|to|\w*harusnya|should be)\b", re.IGNORECASE)
 MOST_OPTIONS = 6
@@ -39,7 +42,8 @@ class Antecedents:
         self.phrase = self.phrase_of("this")
         # Memory can miss a pointing word, and "the first" must never be taken for the latest.
         said = (match for match in _POINTING.finditer(marks.text.casefold()) if self._is_free(*match.span(1)))
-        self._words = {*re.findall(r"\w+", self.phrase.casefold()), *(match[1] for match in said)}
+        pointing = (match[1] for match in said if match[0].strip() in ("yang", "yg", "the") or match[1] in _SPOKEN)
+        self._words = {*re.findall(r"\w+", self.phrase.casefold()), *pointing}
 
     @property
     def points_back(self) -> bool:
@@ -171,8 +175,7 @@ class Antecedents:
 
     def _describes(self, word: str) -> bool:
         """As in "the blue one". "Harganya" and "the price" point at a part of whatever is at hand."""
-        kind = "invoice|faktur|bill|tagihan|nota|draft|entry|jurnal"
-        pattern = rf"\b(?:yang|yg|{kind}) {word}\b|\b{word}(?:'?s)? (?:one|tadi|{kind})\b"
+        pattern = rf"\b(?:yang|yg|{_KINDS}) {word}\b|\b{word}(?:'?s)? (?:one|tadi|{_KINDS})\b"
         return bool(re.search(pattern, self._marks.text.casefold()))
 
     def _in_place(self, fitting: list[Subject], places: set[int]) -> Subject:

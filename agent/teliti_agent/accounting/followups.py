@@ -10,6 +10,7 @@ from teliti_agent.accounting.doubts import go_on, stopped
 from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.intents import FOLLOW_UPS, INTENTS, REFUSALS
 from teliti_agent.accounting.marks import POSSIBLE, Marks
+from teliti_agent.accounting.references import same_reference
 from teliti_agent.accounting.subjects import CALCULATIONS, Subject, subjects
 from teliti_agent.rules import Refusal
 
@@ -19,6 +20,7 @@ _LOOKUPS = ("partner", "account")
 _PRICING = ("price", "unit", "maybe", "qty", "disc", "incl", "excl", "notax", "lux")
 _SUPPOSING = re.compile(r"\b(?:kalau|kalo|klo|jika|misal\w*|if|what about|how about)\b|\?", re.IGNORECASE)
 _ITS_DOCUMENT = re.compile(r"(?:'s)? (?:invoice|bill|draft|one)\b|'s\b", re.IGNORECASE)
+_THEN_BECOMES = re.compile(r"\b(?:jadi|jd|menjadi|\w*harusnya|to|should)\b", re.IGNORECASE)
 _BECOMES = re.compile(r"\b(?:ke|jadi|jd|menjadi|\w*harusnya|mestinya|tapi|nama|to|be|is|for|from|dari|untuk|utk) $")
 
 
@@ -83,7 +85,7 @@ def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Req
     subject = earlier.find(lambda each: bool(each.document), purpose="post" if intent == "post" else "show")
     if not subject or not subject.document:
         return request
-    if intent == "post" and not (request.referred or marks.spans("partner") or request.document_id):
+    if intent == "post" and request.document_id in (None, subject.document.id) and not marks.spans("partner"):
         _check_nothing_came_between(subject, marks, request)
     for span in marks.spans("partner"):
         # "The Maju one" names the document beyond doubt, though several contacts go by that word.
@@ -97,7 +99,9 @@ def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Req
 
 def _check_nothing_came_between(subject: Subject, marks: Marks, request: Request) -> None:
     """After a change or a new document that did not go through, "post it" may mean what does not exist."""
-    since = [each for each in request.history if each.number > subject.numbers[-1] and not each.topic]
+    # A message's number says beyond doubt what is meant.
+    history = () if request.referred else request.history
+    since = [each for each in history if each.number > subject.numbers[-1] and not each.topic]
     if stuck := next((each for each in since if each.state != "refused" or re.search(r"\d", each.text)), None):
         go_on(
             marks.judge,
@@ -122,13 +126,12 @@ def _follow_up(intent: str, earlier: Antecedents, marks: Marks, request: Request
     name = _selecting_name(earlier, marks, adding=intent == "also") if changes else ""
     purpose: Purpose = "repeat" if intent == "again" else "add" if intent == "also" else "change"
     subject = earlier.find(lambda each: _takes(each, intent, marks), purpose=purpose, selector=name)
-    if not subject or (changes and request.document_id and _means_the_open_one(subject, earlier, request)):
+    if not subject or (changes and (_names_another(subject, marks) or _means_the_open_one(subject, earlier, request))):
         raise Refusal(judge.say(*(REFUSALS["edit"] if changes else _NOTHING_BEFORE)))
     request = _leaning_on(subject, earlier, request)
     if not subject.document:
-        return "ppn" if subject.kind == "calc" and not marks.numbers else subject.kind, replace(
-            request, adding=intent == "also"
-        )
+        planned = "ppn" if subject.kind == "calc" and not marks.numbers else subject.kind
+        return planned, replace(request, adding=intent == "also")
     if intent == "short":
         intent = _about_a_document(subject, marks)
     if intent == "show":
@@ -175,8 +178,15 @@ def _selecting_name(earlier: Antecedents, marks: Marks, *, adding: bool) -> str:
     return ""
 
 
+def _names_another(subject: Subject, marks: Marks) -> bool:
+    """In "change INV/7 to 5 million" the number is no new reference for the latest draft."""
+    own = subject.document.reference if subject.document else ""
+    before_the_change = (span for span in marks.spans("ref") if _THEN_BECOMES.search(marks.text, marks.bounds(span)[1]))
+    return any(not same_reference(span.text, own) for span in before_the_change)
+
+
 def _means_the_open_one(subject: Subject, earlier: Antecedents, request: Request) -> bool:
-    other = not subject.document or subject.document.id != request.document_id
+    other = bool(request.document_id) and (not subject.document or subject.document.id != request.document_id)
     return other and bool(earlier.phrase) and not earlier.points_back and not earlier.phrase.endswith(("nya", "it"))
 
 

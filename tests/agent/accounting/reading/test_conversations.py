@@ -107,6 +107,7 @@ def test_the_same_customer(talk):
         ("@post posting", 3),
         ("@post posting [yang pertama|this]", 1),
         ("@post posting yang pertama", 1),
+        ("@post posting draft pertama", 1),
         ("@post post [the second one|this]", 2),
         ("@post posting [bill tadi|this]", 2),
         ("@post posting yang [PT Angsa|partner]", 1),
@@ -175,6 +176,12 @@ def test_a_word_of_its_request_picks_a_draft(talk):
     talk("@bill bill from [PT Angsa|partner] [3jt|price]")
     talk("@revise [the carpenter's bill|this] is [4jt|price]")
     assert [each.base for each in talk.books.documents.values()] == [4_000_000, 3_000_000]
+
+
+def test_another_documents_number_changes_no_draft(talk):
+    talk(INVOICE)
+    assert talk("@revise ubah [INV/2026/00042|ref] jadi [7jt|price]").state == "refused"
+    assert talk.books.documents[1].base == 5_000_000
 
 
 def test_a_name_picks_the_draft_or_is_the_change(talk):
