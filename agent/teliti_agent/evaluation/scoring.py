@@ -35,7 +35,7 @@ class Tally(BaseModel):
 
 
 class Score(BaseModel):
-    version: int = 1
+    format: int = 1
     model: str
     cases: str
     kinds: dict[str, Tally]
