@@ -23,7 +23,7 @@ FIFTY = (
     "buatkan invoicenya untuk PT ABC",
     "ganti jadi {n},5 juta",
     "cari akun listrik",
-    "{n} x 3",
+    "berapa {n} kali 275.000 dikurangi 50rb",
 )
 FOLLOW_UP = "yang sama untuk PT XYZ"
 
