@@ -1,7 +1,6 @@
-"""What holds for all the runs of a conversation: they are in its company, and numbered."""
+"""Number the runs that a database held before messages had numbers."""
 
-from odoo import api, models
-from odoo.exceptions import UserError
+from odoo import models
 
 
 class TelitiRun(models.Model):
@@ -27,22 +26,3 @@ class TelitiRun(models.Model):
         for conversation_id, count in self.env.cr.fetchall():
             conversation = self.env["teliti.conversation"].sudo().browse(conversation_id)
             conversation._amend(last_number=count, last_seen=conversation._unread().get(conversation_id, 0))
-
-    @api.model
-    def ask(
-        self,
-        text: str,
-        res_model: str | None = None,
-        res_id: int | None = None,
-        conversation_id: int | None = None,
-        key: str | None = None,
-    ) -> int:
-        """A follow-up is in its conversation's company, whichever of the user's companies is the current one."""
-        self._check_caller()
-        company = self.sudo(False)._own_conversation(conversation_id).company_id
-        self = self.sudo(False).with_company(company)
-        if company and self._open_record(res_model, res_id)["company_id"] != company.id:
-            raise UserError(
-                self.env._("This conversation is in %s, and the open record is not. Start a new one.", company.name)
-            )
-        return super().ask(text, res_model, res_id, conversation_id, key)

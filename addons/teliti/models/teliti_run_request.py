@@ -32,8 +32,16 @@ class TelitiRun(models.Model):
         """Queue a request and return its run's id at once. A retry returns the id of the run that it repeats."""
         self = self.sudo(False)
         self._check_caller()
-        text = self._checked_text(text, LONGEST_REQUEST)
-        place, conversation = self._open_record(res_model, res_id), self._own_conversation(conversation_id)
+        conversation = self._own_conversation(conversation_id)
+        # A follow-up is in its conversation's company, whichever of the user's companies is the current one.
+        company = conversation.company_id
+        self = self.with_company(company)
+        text, place = self._checked_text(text, LONGEST_REQUEST), self._open_record(res_model, res_id)
+        if company and place["company_id"] != company.id:
+            raise UserError(
+                self.env._("This conversation is in %s, and the open record is not. Start a new one.", company.name)
+            )
+        conversation = conversation.with_env(self.env)
         if run := self._run_with_key(key, text):
             return run.id
         last = conversation._last_run()

@@ -10,7 +10,7 @@ from teliti_agent.accounting.amounts import find_numbers
 from teliti_agent.accounting.books import Message, Request
 from teliti_agent.accounting.dates import spell_date
 from teliti_agent.accounting.dating import document_dates, rate_date
-from teliti_agent.accounting.doubts import amount_of, go_on
+from teliti_agent.accounting.doubts import SURE, amount_of, go_on
 from teliti_agent.accounting.entries import TAGS
 from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.intents import asks_to_post, name_the_rest
@@ -86,7 +86,7 @@ def entry(marks: Marks, request: Request, earlier: Message) -> Plan:
         lines = [leg.model_copy(update={"partner_id": partner.id}) if partner else leg for leg in legs]
         for span in accounts:
             side, question = span.tag, (f"On which side is “{span.text}”?", f"“{span.text}” di sisi mana?")
-            if side == "acct" or span.odds < 0.9:
+            if side == "acct" or span.odds < SURE:
                 side = marks.judge.choose(*question, {"dr": "Debit", "cr": marks.judge.say("Credit", "Kredit")})
             code = (yield from lookups.identify(marks.judge, "account", span.text)).code
             lines = [x.model_copy(update={"account": code}) if bool(x.debit) == (side == "dr") else x for x in lines]
@@ -143,7 +143,7 @@ def _check_kind(marks: Marks, source: Document, tool: str) -> None:
 def _dates(
     marks: Marks, request: Request, terms: dict[str, Any], source: Document | None
 ) -> tuple[date | None, date | None]:
-    say, language = marks.judge.say, marks.judge.language
+    language = marks.judge.language
     earlier = source.date if source and request.revised_id else _day(terms.get("date"))
     day, due = document_dates(marks, request.today, earlier)
     if not day and earlier and earlier != request.today and not request.revised_id:
@@ -156,7 +156,8 @@ def _dates(
     if not due and source and source.date and (due := _day(terms.get("due_date"))):
         if not request.revised_id:
             due += (day or request.today) - source.date
-        marks.assumptions.append(say("It is due on ", "Jatuh tempo ") + f"{spell_date(due, language)}.")
+        spelt = spell_date(due, language)
+        marks.assume(f"It is due on {spelt}.", f"Jatuh tempo {spelt}.")
     return day, due
 
 

@@ -18,7 +18,7 @@ Vectors = NDArray[np.float32]
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FOLDER = "encoder-minilm"
-LAYERS, HEADS, WIDTH, POSITIONS = 12, 12, 384, 512
+LAYERS, HEADS, WIDTH = 12, 12, 384
 FIRST, LAST, UNKNOWN = 0, 2, 3
 # Four fifths of the file, of which a request needs a few rows.
 WORD_TABLE = "embeddings.word_embeddings.weight"
