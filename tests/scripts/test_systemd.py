@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-UNITS = re.findall(r"```ini\n# (\S+)\n(.*?)```", (Path(__file__).parents[2] / "docs/systemd.md").read_text(), re.DOTALL)
+UNITS = re.findall(r"```ini\n# (\S+)\n(.*?)```", (Path(__file__).parents[2] / "docs/install.md").read_text(), re.DOTALL)
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd-analyze is not installed")
