@@ -245,9 +245,7 @@ def test_a_stage_of_another_package_plugs_in(module, tmp_path):
     (tmp_path / "house-1.dist-info").mkdir()
     (tmp_path / "house-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: house\nVersion: 1")
     (tmp_path / "house-1.dist-info/entry_points.txt").write_text("[teliti.stages]\nhouse = house_rules:check")
-    example = re.search(
-        r"```python\n(# house_rules.py.*?)```", (ROOT / "docs/verifier.md").read_text(), re.DOTALL
-    )
+    example = re.search(r"```python\n(# house_rules.py.*?)```", (ROOT / "docs/verifier.md").read_text(), re.DOTALL)
     (tmp_path / "house_rules.py").write_text(example[1])
 
     def teliti(*arguments):
