@@ -2,7 +2,6 @@
 
 import ast
 import re
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,7 +18,7 @@ from teliti_agent.coding.render import render
 from teliti_agent.coding.render.module import dependencies
 from teliti_agent.coding.spec import SPEC_FILE, ModelSpec, ModuleSpec, load_spec
 from teliti_agent.history.files import put
-from teliti_verifiers.environment.system import require
+from teliti_agent.history.git import merge
 from teliti_verifiers.findings import Edit
 from teliti_verifiers.index import Index
 
@@ -51,13 +50,11 @@ def update(changes: Sequence[Change], old: Outline, new: Outline) -> tuple[list[
         )
         for file in (file for file in base.keys() & theirs.keys() if (new.folder / file).is_file()):
             # Where the developer's edits clash with these, theirs stay, and the tests then say whether they hold.
-            versions = map(str, (new.folder / file, base[file], theirs[file]))
-            command = [str(require("git", "git")), "merge-file", "--stdout", *versions]
-            merged = subprocess.run(command, capture_output=True, cwd=scratch, env={"GIT_CONFIG_NOSYSTEM": "1"})
-            if merged.returncode:
+            ours = (new.folder / file).read_bytes()
+            if (merged := merge(ours, base[file].read_bytes(), theirs[file].read_bytes())) is None:
                 unsaid.append(file)
-            elif merged.stdout != (new.folder / file).read_bytes():
-                written[file] = merged.stdout
+            elif merged != ours:
+                written[file] = merged
     for file, content in written.items():
         put(new.folder, file, content)
     return list(written), unsaid

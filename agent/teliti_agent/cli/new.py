@@ -20,6 +20,7 @@ from teliti_agent.coding.spec import ModuleSpec, load_spec
 from teliti_agent.controller import Controller, Result
 from teliti_agent.data import data_dir
 from teliti_agent.history import History
+from teliti_agent.history.git import require_git
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
@@ -105,6 +106,7 @@ def _build(
     nearest = next(folder for folder in [out, *out.absolute().parents] if os.path.lexists(folder))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         raise CannotJudge(f"Cannot write in {out}. Choose another --out.")
+    require_git()  # The history is written last, and by then a missing git would cost the whole run.
     request = wanted if isinstance(wanted, str) else wanted.request
     language, corrections = detect(request), Corrections(Lessons(), person.reply, request)
     model = open_model(choice) if isinstance(wanted, str) or wanted.lacks_a_body else None

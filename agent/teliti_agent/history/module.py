@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from teliti_agent.data import data_dir
 from teliti_agent.history import delivery
 from teliti_agent.history.files import Files, changed, read_files
+from teliti_agent.history.git import merge
 from teliti_agent.history.store import DELIVERY, MAIN, RUN, Checkpoint, Store
 from teliti_agent.history.workshop import Workshop
 from teliti_agent.rules import Refusal
@@ -106,7 +107,7 @@ class History:
         for name in changed(before, after):
             old, new, current = before.get(name), after.get(name), now.get(name)
             if current not in (old, new):
-                old = None if None in (old, new, current) else self._store.merge(now[name], after[name], before[name])
+                old = None if None in (old, new, current) else merge(now[name], after[name], before[name])
                 clashes += [name] * (old is None)
             files.pop(name, None)
             files |= {} if old is None else {name: old}

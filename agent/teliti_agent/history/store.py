@@ -4,16 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from teliti_agent.history.files import Files, changed
-from teliti_verifiers.environment.system import require
+from teliti_agent.history.git import require_git
 from teliti_verifiers.errors import CannotJudge
 
 FORMAT = 1
@@ -39,7 +37,7 @@ class Checkpoint:
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._program = folder, require_git()
 
     def create(self) -> None:
         """Only for the holder of the lock, who may also clear away what a killed git left."""
@@ -110,28 +108,12 @@ class Store:
         before = f"{first.id}^" if first.number > 1 else self.git("mktree").decode().strip()
         return self.git("diff-tree", "-p", "--no-ext-diff", "--no-textconv", f"-U{context}", before, last.id)
 
-    def merge(self, ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
-        """Both sides' changes to one file, or None if they clash."""
-        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-            sides = [Path(scratch, name) for name in ("ours", "base", "theirs")]
-            for side, content in zip(sides, (ours, base, theirs), strict=True):
-                side.write_bytes(content)
-            done = self._run("merge-file", "--stdout", *map(str, sides))
-        return None if done.returncode else done.stdout
-
     def git(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        done = self._run(*arguments, stdin=stdin)
+        # No HOME and none of the user's GIT_* variables, so git sees nothing but this store.
+        variables = {"GIT_DIR": str(self.folder), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "LC_ALL": "C"}
+        command = [str(self._program), *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+        done = subprocess.run(command, input=stdin, capture_output=True, env=variables, cwd=self.folder.parent)
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise CannotJudge(f"The history in {self.folder} cannot be used ({reason}). Remove it to start afresh.")
         return done.stdout
-
-    @cached_property
-    def _program(self) -> Path:
-        return require("git", "git")
-
-    def _run(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-        # No HOME and none of the user's GIT_* variables, so git sees nothing but this store.
-        variables = {"GIT_DIR": str(self.folder), "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "LC_ALL": "C"}
-        command = [str(self._program), *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
-        return subprocess.run(command, input=stdin, capture_output=True, env=variables, cwd=self.folder.parent)
