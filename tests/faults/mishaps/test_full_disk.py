@@ -16,12 +16,12 @@ exit $status
 """
 
 
-def on_a_small_disk(desk, folder, kibibytes, *arguments):
+def on_a_small_disk(desk, folder, kibibytes, *arguments, program=TELITI):
     before = folder.rename(f"{folder}.before")
     folder.mkdir()
     mount = ["bwrap", "--dev-bind", "/", "/", "--size", (kibibytes + 64) * 1024, "--tmpfs", folder]
     try:
-        return desk.run(*arguments, program=[*mount, "sh", "-c", SCRIPT, folder, TELITI])
+        return desk.run(*arguments, program=[*mount, "sh", "-c", SCRIPT, folder, program])
     finally:
         before.replace(folder)
 
@@ -61,6 +61,22 @@ def test_a_full_cache_cannot_take_the_record_of_a_run(warm):
 def test_the_temporary_folder_is_full_from_the_start(warm, mebibytes):
     assert_said_full(*on_a_small_disk(warm, warm.tmp, mebibytes * 1024, "verify", warm.module), "TMPDIR")
     assert warm.leftovers() == []
+
+
+UPGRADE = """
+import pathlib, sys
+from teliti_verifiers import CannotJudge, Subject
+from teliti_verifiers.runtime.upgrade import try_upgrade
+try:
+    try_upgrade(module := pathlib.Path(sys.argv[1]), Subject(module, ()))
+except CannotJudge as error:
+    sys.exit(str(error))
+"""
+
+
+def test_the_template_is_not_blamed_when_its_clone_does_not_fit(warm):
+    end = on_a_small_disk(warm, warm.tmp, 4096, "-c", UPGRADE, warm.module, program=sys.executable)
+    assert end == (1, f"The disk that holds {warm.tmp} is full: free some space, or set TMPDIR.\n")
 
 
 @SLOW

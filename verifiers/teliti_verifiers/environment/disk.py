@@ -33,6 +33,11 @@ def is_no_room(error: OSError | str) -> bool:
     return any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT))
 
 
+def is_full(folder: Path) -> bool:
+    """For a program that failed, and whose log could not take the reason."""
+    return shutil.disk_usage(folder).free < 2**20
+
+
 @contextmanager
 def writing_in(folder: Path, otherwise: str) -> Iterator[None]:
     """Say which disk is full, since the error of a failed write names no file."""

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from teliti_verifiers.environment.cache import ELSEWHERE, cache_dir
-from teliti_verifiers.environment.disk import no_room
+from teliti_verifiers.environment.disk import is_full, no_room
 from teliti_verifiers.errors import CannotJudge
 
 Command = Sequence[str | Path]
@@ -70,7 +70,7 @@ def run(
                 kill_group(process)
                 Path(log.name).unlink()
             raise
-    if status and shutil.disk_usage(logs).free < 2**20:  # The log could not take the reason.
+    if status and is_full(logs):
         Path(log.name).unlink()
         raise CannotJudge(f"{description} failed. {no_room(cache_dir(), ELSEWHERE)}")
     if status:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from teliti_verifiers.environment.disk import is_full, is_no_room, no_room
 from teliti_verifiers.environment.libraries import OdooPython, find_python, odoo_python
 from teliti_verifiers.environment.odoo import OdooSource, find_odoo, odoo_source
 from teliti_verifiers.environment.postgres import DATABASE, ROLE, Cluster, Postgres, find_postgres, postgres
@@ -144,6 +145,8 @@ class Trial:
             self.sandbox.hand_over(self._data / "filestore")
             self.cluster.start(self.sandbox.directory("cluster", self._template / "cluster"))
         except CannotJudge as error:
+            if is_no_room(str(error)) or is_full(self.sandbox.folder):
+                raise CannotJudge(no_room(self.sandbox.folder.parent, "set TMPDIR")) from error
             raise CannotJudge(f"{error}. If the template is damaged, delete {self._template}.") from error
 
     def start_python(self, arguments: Sequence[str], **options: Any) -> Process:
