@@ -31,8 +31,6 @@ class Work:
     calculations: list[Calculation] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     """Of work that the ledger verifier does not see. An error among their findings fails the run."""
-    off_ledger: bool = False
-    """It is about something else than the ledger, whose checks are then not listed as skipped."""
     recalled: list[str] = field(default_factory=list)
     """The memories that were used, in words."""
 

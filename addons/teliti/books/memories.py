@@ -67,7 +67,6 @@ def remember_nickname(desk: Desk, nickname: str, partner_id: int | None, code: s
 
 
 def list_memories(desk: Desk, partner_id: int | None, code: str | None, nickname: str | None) -> Memories:
-    desk.work.off_ledger = True
     memories = desk.env["teliti.memory"]
     domain, about, account_id = memories._own(), [], None
     if partner_id:

@@ -39,10 +39,8 @@ class OdooBooks:
             raise
 
     def verify(self) -> Sequence[Check]:
-        work, subjects = self._desk.work, self._subjects()
-        if (work.checks or work.off_ledger) and not (subjects or work.calculations):
-            return work.checks
-        return [*verify(subjects, work.calculations, self._desk.language), *work.checks]
+        work = self._desk.work
+        return [*verify(self._subjects(), work.calculations, self._desk.language), *work.checks]
 
     def recalled(self) -> Sequence[str]:
         return self._desk.work.recalled

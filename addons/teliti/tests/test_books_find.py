@@ -111,7 +111,7 @@ class TestCalculations(BooksCase):
     def test_ppn_is_checked(self):
         result = self.use("calculate_ppn", lines=[line(12_100_000)], date=date(2025, 6, 1))
         self.assertEqual((result.dpp, result.ppn), (Decimal("11091666.67"), 1_331_000))
-        self.assertEqual({name for name, status in self.checks.items() if status != "skipped"}, {"tax"})
+        self.assertEqual(self.checks, {"tax": "passed"})
         self.assert_sound()
 
     def test_the_buyer_is_asked_about_only_where_it_matters(self):
@@ -122,4 +122,8 @@ class TestCalculations(BooksCase):
 
     def test_a_sum(self):
         self.assertEqual(self.use("calculate", expression="35 * 52000 + 11%"), 2_020_200)
-        self.assertEqual(set(self.checks.values()), {"skipped"})
+        self.assertEqual(self.checks, {})
+
+    def test_a_look_up_lists_no_checks(self):
+        self.use("find_account", name="65110040")
+        self.assertEqual(self.checks, {})

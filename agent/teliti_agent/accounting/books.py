@@ -63,7 +63,7 @@ class Books(Protocol):
         """A savepoint."""
 
     def verify(self) -> Sequence[Check]:
-        """Read back and check what this attempt wrote, showed or worked out. One `Check` for each name."""
+        """Read back and check what this attempt wrote, showed or worked out. One `Check` for each that applies."""
 
     def recalled(self) -> Sequence[str]:
         """The memories that this attempt used, in words."""

@@ -50,10 +50,13 @@ def test_a_sound_invoice_passes_each_check_in_order():
     assert {(check.status, check.findings) for check in checks} == {("passed", ())}
 
 
-def test_with_nothing_to_check_each_is_skipped():
+def test_with_nothing_to_look_at_in_a_document_each_is_skipped():
     empty = Entry("/", "entry", "draft", DAY, (), Decimal(0), Decimal(0), Decimal(0))
-    for subjects in ([], [Subject(empty)]):
-        assert [check.status for check in verify(subjects)] == ["skipped"] * len(CHECKS)
+    assert [check.status for check in verify([Subject(empty)])] == ["skipped"] * len(CHECKS)
+
+
+def test_with_no_document_no_check_is_listed():
+    assert verify([]) == []
 
 
 TWELVE = replace(PPN, percent=Decimal(12))

@@ -37,12 +37,13 @@ class Subject:
 def verify(
     subjects: Sequence[Subject], calculations: Sequence[Calculation] = (), language: Literal["en", "id"] = "en"
 ) -> list[Check]:
-    return [_check(name, subjects, calculations, language) for name in CHECKS]
+    """A check that is given nothing is left out. One that finds nothing to look at in a document is skipped."""
+    given = {name: list(_results(name, subjects, calculations)) for name in CHECKS}
+    return [_check(name, results, language) for name, results in given.items() if results]
 
 
-def _check(name: str, subjects: Sequence[Subject], calculations: Sequence[Calculation], language: str) -> Check:
-    results = [result for result in _results(name, subjects, calculations) if result[2] is not None]
-    if not results:
+def _check(name: str, results: Sequence[tuple[str, bool, Faults]], language: str) -> Check:
+    if all(faults is None for *_, faults in results):
         return Check(name, "skipped")
     faults = [(document, only_shown, fault) for document, only_shown, faults in results for fault in faults or ()]
     findings = tuple(

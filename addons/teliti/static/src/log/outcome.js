@@ -1,7 +1,7 @@
 import { Component } from "@odoo/owl";
 import { registry } from "@web/core/registry";
 import { standardWidgetProps } from "@web/views/widgets/standard_widget_props";
-import { Checks, hasChecks } from "../run/checks";
+import { Checks } from "../run/checks";
 import { Figures } from "../run/figures";
 import { Made } from "../run/made";
 
@@ -10,10 +10,6 @@ export class Outcome extends Component {
     static template = "teliti.Outcome";
     static components = { Checks, Figures, Made };
     static props = standardWidgetProps;
-
-    get hasChecks() {
-        return hasChecks(this.props.record.data);
-    }
 }
 
 registry.category("view_widgets").add("teliti_outcome", {

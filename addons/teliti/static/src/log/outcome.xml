@@ -10,7 +10,7 @@
             <div class="col-lg-6 d-flex flex-column gap-3">
                 <Figures t-if="run.figures" figures="run.figures" currency="run.currency or ''"/>
                 <Made links="run.links or []"/>
-                <Checks t-if="hasChecks" checks="run.checks"/>
+                <Checks t-if="run.checks?.length" checks="run.checks"/>
             </div>
         </div>
     </t>

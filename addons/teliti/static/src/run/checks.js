@@ -19,28 +19,9 @@ const STATUSES = {
 const names = registry.category("teliti.checks");
 Object.entries(NAMES).forEach(([name, plain]) => names.add(name, plain));
 
-/** Five skipped checks beside an audit would read as the audit's own. */
-export function hasChecks({ checks, links }) {
-    return (checks || []).some((check) => !links?.length || check.status !== "skipped");
-}
-
 export class Checks extends Component {
     static template = "teliti.Checks";
     static props = { checks: Array };
-
-    /** Most answers write no document, and in a long conversation its skipped checks would bury them. */
-    get folded() {
-        const skipped = this.rows.filter((row) => row.status === "skipped");
-        return skipped.length > 1 ? skipped : [];
-    }
-
-    get shown() {
-        return this.rows.filter((row) => row.status !== "skipped" || !this.folded.length);
-    }
-
-    get foldedWords() {
-        return _t("%s checks skipped", this.folded.length);
-    }
 
     get rows() {
         return this.props.checks.map((check) => ({

@@ -3,7 +3,7 @@ import { _t } from "@web/core/l10n/translation";
 import { Approval } from "../approval/approval";
 import { isWorking } from "../conversation/conversation";
 import { Assumptions } from "./assumptions";
-import { Checks, hasChecks } from "./checks";
+import { Checks } from "./checks";
 import { Document } from "./document";
 import { Figures } from "./figures";
 import { Made } from "./made";
@@ -42,10 +42,6 @@ export class Run extends Component {
     /** For callers with no screen, the answer repeats the lines and assumptions below its first paragraph. */
     get summary() {
         return this.props.run.answer.split("\n\n")[0];
-    }
-
-    get hasChecks() {
-        return !this.isWorking && hasChecks(this.props.run);
     }
 
     get askedFrom() {

@@ -31,7 +31,7 @@
             <Assumptions t-if="run.assumptions.length" assumptions="run.assumptions" language="run.language"/>
             <Document t-foreach="run.documents" t-as="document" t-key="document.id" document="document" unfolded="run.documents.length === 1"/>
             <Made links="run.links"/>
-            <Checks t-if="hasChecks" checks="run.checks"/>
+            <Checks t-if="!isWorking and run.checks?.length" checks="run.checks"/>
         </article>
     </t>
 </templates>
