@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
-<odoo noupdate="1">
+<odoo>
+    <!-- An upgrade writes these fields again. What an administrator edits is in other fields, and stays. -->
     <record id="skill_bookkeeping" model="teliti.skill">
         <field name="name">Bookkeeping</field>
         <field name="sequence">10</field>
@@ -46,7 +47,12 @@
         <field name="name">Writing</field>
         <field name="sequence">70</field>
         <field name="intents">write</field>
-        <field name="instructions">Be brief and polite.</field>
         <field name="tool_names">write_text, find_partner, find_documents, show_document</field>
     </record>
+
+    <data noupdate="1">
+        <record id="skill_writing" model="teliti.skill">
+            <field name="instructions">Be brief and polite.</field>
+        </record>
+    </data>
 </odoo>

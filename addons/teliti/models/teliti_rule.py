@@ -4,10 +4,12 @@ from functools import partial
 from typing import Any, Self
 
 from odoo import api, fields, models
-from odoo.exceptions import UserError, ValidationError
+from odoo.exceptions import UserError
 from pydantic import BaseModel
 
 from teliti_agent.rules import Refusal, Rule
+
+from ..books.tool_names import check_tool_names, names_in
 
 FIXED = ("no_deletion", "no_posted_edit")
 # These act where the ORM writes, so that no route gets round them. Every other rule is asked before each tool call.
@@ -46,16 +48,7 @@ class TelitiRule(models.Model):
     @api.constrains("tool_names")
     def _check_tool_names(self) -> None:
         """A misspelt name would forbid nothing, and nobody would notice."""
-        for rule in self.filtered("tool_names"):
-            known = self.env["teliti.tools"]._toolbox()
-            if unknown := rule._tools() - set(known):
-                raise ValidationError(
-                    self.env._(
-                        "There is no tool called %(unknown)s. The tools are: %(known)s.",
-                        unknown=", ".join(sorted(unknown)),
-                        known=", ".join(sorted(known)),
-                    )
-                )
+        check_tool_names(self.env, *self.mapped("tool_names"))
 
     def write(self, vals: dict[str, Any]) -> bool:
         for rule in self.filtered("fixed"):
@@ -85,11 +78,8 @@ class TelitiRule(models.Model):
         allowed = run._say(f"{tool} is allowed.", f"{tool} diizinkan.")
         run._log("rule", f"{self.name}: {allowed}", name=self.code)
 
-    def _tools(self) -> set[str]:
-        return set((self.tool_names or "").replace(",", " ").split())
-
     def _enforce_forbid_tools(self, run: models.Model, tool: str, arguments: BaseModel) -> None:
-        if tool in self._tools() and not self.exempt_group_ids & self.env.user.all_group_ids:
+        if tool in names_in(self.tool_names) and not self.exempt_group_ids & self.env.user.all_group_ids:
             raise Refusal(
                 run._say(
                     f"An administrator's rule does not let you use {tool}.",

@@ -1,4 +1,5 @@
 from odoo.exceptions import AccessError, UserError, ValidationError
+from odoo.tools import convert_file
 
 from .skills_case import SkillsCase
 
@@ -30,12 +31,25 @@ class TestBuiltInSkills(SkillsCase):
                 )
 
     def test_a_request_in_words_calls_only_its_skills_tools(self):
-        skill = self.env.ref("teliti.skill_bookkeeping")
-        skill.tool_names = skill.tool_names.replace("post_document", "")
+        self.env.ref("teliti.skill_bookkeeping").withheld_tool_names = "post_document"
         run = self.ask("invoice PT Uji Sentosa 5 million for consulting and post it")
         self.assertEqual((run.state, run.move_ids.ids), ("refused", []))
         self.assertIn("post_document, which the skill “Bookkeeping” does not have", run.answer)
         self.assertFalse(self.env["account.move"].search([("partner_id", "=", self.partner.id)]))
+
+    def test_an_upgrade_renews_the_tools_and_keeps_what_an_administrator_edited(self):
+        skill = self.env.ref("teliti.skill_writing")
+        self.assertEqual(skill.instructions, "Be brief and polite.")
+        skill.write({"tool_names": "write_text", "intents": "of_an_earlier_release"})
+        edits = {"active": False, "examples": "surati", "instructions": "Sign.", "withheld_tool_names": "find_partner"}
+        skill.with_user(self.admin).write(edits)
+        convert_file(self.env, "teliti", "data/skills.xml", {}, mode="update")
+        self.assertRecordValues(skill, [edits | {"intents": "write"}])
+        self.assertEqual(skill._as_skill().tools, ("write_text", "find_documents", "show_document"))
+
+    def test_a_misspelt_tool_cannot_be_withheld(self):
+        with self.assertRaisesRegex(ValidationError, "no tool called post_documnet"):
+            self.env.ref("teliti.skill_bookkeeping").withheld_tool_names = "post_documnet"
 
     def test_an_example_brings_like_requests(self):
         self.assertNotEqual(self.ask("selamat pagi, jalankan ronda").state, "done")

@@ -7,6 +7,7 @@
             <list decoration-muted="not active">
                 <field name="name" width="240px"/>
                 <field name="tool_names"/>
+                <field name="withheld_tool_names" width="160px"/>
                 <field name="built_in" width="80px"/>
                 <field name="active" widget="boolean_toggle"/>
             </list>
@@ -24,12 +25,13 @@
                     <widget name="web_ribbon" title="Archived" bg_color="text-bg-danger" invisible="active"/>
                     <div class="oe_title">
                         <label for="name"/>
-                        <h1><field name="name" widget="text" options="{'line_breaks': False}" placeholder="e.g. PPN recap"/></h1>
+                        <h1><field name="name" readonly="built_in" widget="text" options="{'line_breaks': False}" placeholder="e.g. PPN recap"/></h1>
                     </div>
                     <group>
                         <field name="examples" required="not built_in" placeholder="One request on each line, in each language that people use"/>
                         <field name="instructions" invisible="built_in and intents != 'write'" placeholder="e.g. Be brief and polite. Sign as the Finance Team."/>
-                        <field name="tool_names" widget="text" options="{'line_breaks': False}" placeholder="e.g. recap_ppn"/>
+                        <field name="tool_names" readonly="built_in" widget="text" options="{'line_breaks': False}" placeholder="e.g. recap_ppn"/>
+                        <field name="withheld_tool_names" invisible="not built_in" placeholder="e.g. post_document"/>
                         <field name="active" widget="boolean_toggle"/>
                     </group>
                     <notebook>

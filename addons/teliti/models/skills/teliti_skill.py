@@ -7,6 +7,8 @@ from odoo.exceptions import UserError, ValidationError
 
 from teliti_agent.skills.skill import WRITING_TOOL, Skill
 
+from ...books.tool_names import check_tool_names, names_in
+
 # At about two characters a token, these leave the model's context room for a request and its facts.
 LONGEST_INSTRUCTIONS = 1500
 MOST_EXAMPLES, LONGEST_EXAMPLE = 30, 200
@@ -27,6 +29,9 @@ class TelitiSkill(models.Model):
     instructions = fields.Text(help="The language model reads these before each request of this skill.")
     examples = fields.Text(help="Requests as people would type them, one on each line.")
     tool_names = fields.Char("Tools", help="Names with commas between them, such as: recap_ppn, audit_books")
+    withheld_tool_names = fields.Char(
+        "Withheld Tools", copy=False, help="Those of a built-in skill's tools that it may not call. Upgrades keep this."
+    )
     known_tools = fields.Text(compute="_compute_known_tools")
 
     @api.depends("intents")
@@ -41,15 +46,12 @@ class TelitiSkill(models.Model):
 
     @api.constrains("tool_names")
     def _check_tool_names(self) -> None:
-        known = set(self.env["teliti.tools"]._toolbox())
-        if unknown := {name for skill in self for name in skill._as_skill().tools} - known:
-            raise ValidationError(
-                self.env._(
-                    "There is no tool called %(unknown)s. The tools are: %(known)s.",
-                    unknown=", ".join(sorted(unknown)),
-                    known=", ".join(sorted(known)),
-                )
-            )
+        check_tool_names(self.env, *self.mapped("tool_names"))
+
+    @api.constrains("withheld_tool_names")
+    def _check_withheld_tool_names(self) -> None:
+        """Apart from the tools, so that an upgrade may drop one that is withheld."""
+        check_tool_names(self.env, *self.mapped("withheld_tool_names"))
 
     @api.constrains("name", "instructions", "examples", "tool_names")
     def _check_texts(self) -> None:
@@ -87,8 +89,6 @@ class TelitiSkill(models.Model):
         lines = (" ".join(line.split()) for line in (self.examples or "").splitlines() if line.strip())
         examples = tuple(dict.fromkeys(lines))
         instructions = (self.instructions or "").strip()
-        return Skill(self.id, self.name, instructions, examples, _names(self.tool_names), _names(self.intents))
-
-
-def _names(text: str | None) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((text or "").replace(",", " ").split()))
+        withheld = names_in(self.withheld_tool_names) if self.built_in else ()
+        tools = tuple(name for name in names_in(self.tool_names) if name not in withheld)
+        return Skill(self.id, self.name, instructions, examples, tools, names_in(self.intents))
