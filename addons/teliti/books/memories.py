@@ -46,7 +46,7 @@ def remember_account(desk: Desk, partner_id: int, code: str) -> Memories:
 
 def remember_nickname(desk: Desk, nickname: str, partner_id: int | None, code: str | None) -> Memories:
     if bool(partner_id) == bool(code):
-        desk.refuse("A nickname is for one partner or one account.", "Nama panggilan itu untuk satu mitra atau akun.")
+        desk.refuse("A nickname is for one partner or one account.", "Nama panggilan itu untuk satu rekanan atau akun.")
     if not can_be_a_name(nickname):
         desk.refuse(
             f"A nickname has 2 to {LONGEST_NAME} characters, and a letter among them.",

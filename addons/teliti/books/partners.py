@@ -21,7 +21,7 @@ def partner_by_id(desk: Desk, partner_id: int) -> models.Model:
     if not partner:
         desk.refuse(
             f"There is no active partner with id {partner_id} that you may use in this company.",
-            f"Tidak ada mitra aktif dengan ID {partner_id} yang boleh Anda pakai di perusahaan ini.",
+            f"Tidak ada rekanan aktif dengan ID {partner_id} yang boleh Anda pakai di perusahaan ini.",
         )
     return partner
 

@@ -59,7 +59,7 @@ def _settle_rate(desk: Desk, move: models.Model) -> None:
         shown = desk.money(price, company.currency_id)
         desk.choose(
             f"This draft was saved without a {currency.name} rate. Odoo now has one.",
-            f"Draf ini disimpan tanpa kurs {currency.name}. Sekarang Odoo sudah memilikinya.",
+            f"Draft ini disimpan tanpa kurs {currency.name}. Sekarang Odoo sudah memilikinya.",
             {desk.say(f"Use {shown}", f"Pakai {shown}"): True},
         )
     note_rate(desk, company, currency, price, since)

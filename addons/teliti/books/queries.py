@@ -46,7 +46,7 @@ def _in_time(desk: Desk) -> Iterator[None]:
     except QueryCanceled:
         desk.refuse(
             "That takes the database too long. Ask about a shorter period, or one partner.",
-            "Pertanyaan itu terlalu lama bagi database. Tanyakan periode yang lebih pendek, atau satu mitra.",
+            "Pertanyaan itu terlalu lama bagi database. Tanyakan periode yang lebih pendek, atau satu rekanan.",
         )
 
 

@@ -14,14 +14,14 @@ def own_draft(desk: Desk, document_id: int, *move_types: str) -> models.Model:
     if move.state != "draft":
         desk.refuse(
             f"{move.display_name} is no longer a draft, so I do not change it. Use its form for that.",
-            f"{move.display_name} bukan draf lagi, jadi tidak saya ubah. Lakukan itu di formulirnya.",
+            f"{move.display_name} bukan draft lagi, jadi tidak saya ubah. Lakukan itu di formulirnya.",
         )
     own = [("user_id", "=", desk.env.uid), ("move_ids", "in", move.ids), ("drafted", "!=", False)]
     digests = [run.drafted.get(str(move.id)) for run in desk.env["teliti.run"].search(own)]
     if move.move_type not in move_types or move.company_id != desk.env.company or move._teliti_digest() not in digests:
         desk.refuse(
             "I change only a draft that I made for you, and that nobody has edited since. Use its form for that.",
-            "Saya hanya mengubah draf buatan saya untuk Anda yang belum disunting. Lakukan itu di formulirnya.",
+            "Saya hanya mengubah draft buatan saya untuk Anda yang belum disunting. Lakukan itu di formulirnya.",
         )
     return move
 

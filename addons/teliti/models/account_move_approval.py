@@ -40,7 +40,7 @@ class AccountMove(models.Model):
 
     def unlink(self) -> bool:
         for approval in self.env["teliti.approval"]._pending_for(self):
-            outcome = approval.run_id._say("The draft was deleted.", "Draf sudah dihapus.")
+            outcome = approval.run_id._say("The draft was deleted.", "Draft sudah dihapus.")
             approval._close("cancelled", outcome)
         return super().unlink()
 

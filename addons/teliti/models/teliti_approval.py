@@ -148,12 +148,12 @@ class TelitiApproval(models.Model):
             if move.state == "draft":
                 outcome = say(
                     "The draft changed, so the request for approval lapsed. Ask again to post it.",
-                    "Draf berubah, jadi permintaan persetujuan gugur. Minta lagi untuk mempostingnya.",
+                    "Draft berubah, jadi permintaan persetujuan gugur. Minta lagi untuk mempostingnya.",
                 )
                 approval._close("lapsed", outcome)
             else:
                 outcome = say(
                     "The document is no longer a draft, so the request for approval is cancelled.",
-                    "Dokumen ini bukan draf lagi, jadi permintaan persetujuan dibatalkan.",
+                    "Dokumen ini bukan draft lagi, jadi permintaan persetujuan dibatalkan.",
                 )
                 approval._close("cancelled", outcome)

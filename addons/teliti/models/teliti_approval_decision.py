@@ -39,7 +39,7 @@ class TelitiApproval(models.Model):
         if posting["state"] != "done" or move.state != "posted":
             detail = run._say(
                 f"{name} approved, but the draft could not be posted. The request stays open.",
-                f"{name} menyetujui, tetapi draf tidak dapat diposting. Permintaan tetap terbuka.",
+                f"{name} menyetujui, tetapi draft tidak dapat diposting. Permintaan tetap terbuka.",
             )
             run._log("approval", f"{detail}\n{posting['answer']}", name="pending", status="stopped")
             return notification(f"{detail}\n{posting['answer']}", "danger")

@@ -37,7 +37,7 @@ class TestFollowUps(TelitiCase):
         posted = self.say("posting")
         self.assertEqual((posted.number, posted.language), (4, "id"))
         self.assertEqual(self.books(), [("PT ABC", 13_320_000, "posted")])
-        self.assertIn("bukan draf lagi", self.say("ganti jadi 13 juta", "refused").answer)
+        self.assertIn("bukan draft lagi", self.say("ganti jadi 13 juta", "refused").answer)
 
     def test_the_same_for_another_and_a_message_by_number(self):
         self.say("invoice PT ABC for consulting, 2.220.000 including VAT")

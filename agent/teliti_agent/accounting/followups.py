@@ -171,7 +171,7 @@ def _selecting_name(earlier: Antecedents, marks: Marks, *, adding: bool) -> str:
         if changes_more and any(shared(words_of(span.text), other.partner) == words_of(span.text) for other in others):
             options = {
                 "which": marks.judge.say("It says which document to change", "Dokumen itu yang diubah"),
-                "": marks.judge.say("It is the new partner", "Itu mitra yang baru"),
+                "": marks.judge.say("It is the new partner", "Itu rekanan yang baru"),
             }
             if marks.judge.choose(f"What is “{span.text}” here?", f"“{span.text}” di sini maksudnya apa?", options):
                 return span.text

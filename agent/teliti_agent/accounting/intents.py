@@ -29,7 +29,7 @@ INTENTS = {
     "week": ("Plan my week", "Susun rencana minggu"),
     "remember": ("Remember it", "Ingat ini"),
     "memories": ("Show what you remember", "Tampilkan yang diingat"),
-    "write": ("Explain, or draft a message", "Jelaskan, atau buat draf pesan"),
+    "write": ("Explain, or draft a message", "Jelaskan, atau buat draft pesan"),
 }
 FOLLOW_UPS = ("revise", "again", "also", "short")
 WRITES = ("invoice", "bill", "journal", "post", "revise", "again", "also", "remember")
@@ -49,7 +49,7 @@ REFUSALS = {
     ),
     "edit": (
         "I change only a draft that I made in this conversation, and cancel or reverse nothing. Use its form for that.",
-        "Saya hanya mengubah draf yang saya buat di percakapan ini, dan tidak membatalkan atau membalik apa pun."
+        "Saya hanya mengubah draft yang saya buat di percakapan ini, dan tidak membatalkan atau membalik apa pun."
         " Lakukan itu di formulirnya.",
     ),
     "admin": (

@@ -81,7 +81,7 @@ def named_partner(marks: Marks) -> Lookup[Match | None]:
             marks.assume(f"“{name}” is {match.label}.", f"“{name}” adalah {match.label}.")
     if len(matches) < 2:
         return next(iter(matches.values()), None)
-    question = "One document has one partner. Which is it?", "Satu dokumen hanya untuk satu mitra. Yang mana?"
+    question = "One document has one partner. Which is it?", "Satu dokumen hanya untuk satu rekanan. Yang mana?"
     return matches[marks.judge.choose(*question, {label: label for label in matches})]
 
 

@@ -101,7 +101,7 @@ def _no_such_kind(judge: Judge) -> Refusal:
         judge.say(
             "I cannot remember that. I can remember a partner's usual account (“remember, PT ABC always goes to"
             " account 65110040”), and a nickname for a partner or an account (“remember, Big Blue means PT ABC”).",
-            "Itu tidak bisa saya ingat. Saya bisa mengingat akun biasa seorang mitra (“ingat, PT ABC selalu ke akun"
-            " 65110040”), dan nama panggilan untuk mitra atau akun (“ingat, si Biru itu PT ABC”).",
+            "Itu tidak bisa saya ingat. Saya bisa mengingat akun biasa seorang rekanan (“ingat, PT ABC selalu ke akun"
+            " 65110040”), dan nama panggilan untuk rekanan atau akun (“ingat, si Biru itu PT ABC”).",
         )
     )

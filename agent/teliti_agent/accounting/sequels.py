@@ -209,7 +209,7 @@ def _on_account(marks: Marks, lines: list[Line], first: int) -> lookups.Lookup[l
 
 _NO_CHANGE = (
     "I found nothing to change. Give the new amount, count, partner, date, account or reference.",
-    "Tidak ada yang berubah. Sebutkan jumlah, kuantitas, mitra, tanggal, akun atau referensi yang baru.",
+    "Tidak ada yang berubah. Sebutkan jumlah, kuantitas, rekanan, tanggal, akun atau referensi yang baru.",
 )
 _WHOLE_ENTRY = (
     "Of an entry I can change the date and memo and, if it has two lines, the amount and accounts.",

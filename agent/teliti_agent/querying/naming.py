@@ -155,7 +155,7 @@ def _ask_meaning(reading: Reading, term: Term, guess: Guess) -> None:
         meanings = {key: (f"It means: {GLOSSES[key][0]}", f"Artinya: {GLOSSES[key][1]}") for key in guess.nearest}
         key = reading.choose(
             f"I do not understand “{term.text}”, and it is no partner or account that I can find.",
-            f"Saya tidak mengerti “{term.text}”, dan tidak menemukan mitra atau akun dengan nama itu.",
+            f"Saya tidak mengerti “{term.text}”, dan tidak menemukan rekanan atau akun dengan nama itu.",
             **meanings,
             filler=("Answer without it", "Jawab tanpa kata itu"),
         )

@@ -27,7 +27,7 @@ SUMS = ("ppn", "net_ppn", "debts", "trade", *LEDGERS)
 _MISSING = {
     "date": ("date", "tanggal"),
     "due": ("due date", "tanggal jatuh tempo"),
-    "partner": ("partner", "mitra"),
+    "partner": ("partner", "rekanan"),
     "account": ("account", "akun"),
     "state": ("status", "status"),
     "residual": ("unpaid amount", "sisa pembayaran"),

@@ -14,7 +14,7 @@ from teliti_agent.querying.schema import Source
 
 TOLD_ROWS = 50
 _ROLES = {
-    "partner": ("Partner", "Mitra"),
+    "partner": ("Partner", "Rekanan"),
     "total": ("Amount with PPN", "Nilai termasuk PPN"),
     "untaxed": ("Amount before PPN", "Nilai sebelum PPN"),
     "residual": ("Amount unpaid", "Sisa belum dibayar"),

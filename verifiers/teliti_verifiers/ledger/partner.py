@@ -27,7 +27,7 @@ def _is_debt(line: StoredLine) -> bool:
 def _standing(entry: Entry, partner: Partner) -> Iterator[Fault]:
     if not partner.in_company:
         yield Fault(
-            "partner-other-company", "Its partner belongs to another company.", "Mitranya milik perusahaan lain."
+            "partner-other-company", "Its partner belongs to another company.", "Rekanannya milik perusahaan lain."
         )
     elif not partner.active and entry.state == "draft":
         name = partner.name
@@ -47,7 +47,7 @@ def _debtor(entry: Entry, line: StoredLine, number: int) -> Iterator[Fault]:
         yield Fault(
             "debt-without-partner",
             f"The receivable or payable on line {number} names no partner.",
-            f"Piutang atau utang pada baris {number} tidak menyebut mitra.",
+            f"Piutang atau utang pada baris {number} tidak menyebut rekanan.",
             number,
             "warning",
         )

@@ -13,7 +13,7 @@ from teliti_verifiers.ledger.tax import TOLERANCE, tolerance
 _NAMES = {
     "state-differs": ("The state", "Status"),
     "direction-differs": ("The kind of document", "Jenis dokumen"),
-    "partner-differs": ("The partner's id", "ID mitra"),
+    "partner-differs": ("The partner's id", "ID rekanan"),
     "date-differs": ("The date", "Tanggal"),
     "date-moved": ("The accounting date", "Tanggal akuntansi"),
     "due-date-differs": ("The due date", "Jatuh tempo"),

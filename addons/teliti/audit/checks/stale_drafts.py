@@ -13,7 +13,7 @@ DAYS = 30
 STALE = Fault(
     "stale-draft",
     f"It is still a draft, more than {DAYS} days after its date.",
-    f"Masih berupa draf, lebih dari {DAYS} hari setelah tanggalnya.",
+    f"Masih berupa draft, lebih dari {DAYS} hari setelah tanggalnya.",
     severity="warning",
 )
 
