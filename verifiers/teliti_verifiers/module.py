@@ -55,6 +55,13 @@ def find_modules(path: Path | str) -> list[Path]:
     return modules
 
 
+def one_module(path: Path, otherwise: str = "Name one of them") -> Path:
+    """Its absolute path. Odoo names a linked module after the link, so links are not resolved."""
+    if find_modules(path) != [path]:
+        raise CannotJudge(f"{path} is a folder of modules. {otherwise}.")
+    return Path(os.path.normpath(path.absolute()))
+
+
 def module_of(file: Path) -> Path | None:
     """The module that holds this file, which need not exist any more."""
     return next(filter(_is_module, file.parents), None)
@@ -84,10 +91,7 @@ class Subject:
         options: Options | None = None,
         index: Index | None = None,
     ) -> None:
-        if find_modules(path) != [path]:
-            raise CannotJudge(f"{path} is a folder of modules. Verify each of find_modules(path).")
-        # Odoo names a linked module after the link, so links are not resolved.
-        self.path = Path(os.path.normpath(path.absolute()))
+        self.path = one_module(path, "Verify each of find_modules(path)")
         self.name = self.path.name
         self.addons_paths = search_path(path, addons_paths)
         self.options = options or Options()

@@ -64,8 +64,8 @@ class TelitiRun(models.Model):
         self.env.cr.execute(query, log_exceptions=False)
         return self.browse(row[0] for row in self.env.cr.fetchall())
 
-    def _fail_abandoned(self) -> None:
-        """Unless they can start again. One that has just ended also has no worker, but writing to it conflicts."""
+    def _recover_abandoned(self) -> None:
+        """Each goes on, starts again or fails. One that has just ended has no worker either, but conflicts."""
         running = SQL("SELECT id, %s FROM teliti_run run WHERE state = 'running'", _HAS_WORKER)
         has_worker = dict(self.env.execute_query(running))
         if any(has_worker.values()):

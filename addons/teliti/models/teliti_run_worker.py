@@ -24,7 +24,7 @@ class TelitiRun(models.Model):
     def _work(self) -> None:
         """One run for each call, because Odoo's time limit covers the worker's whole pass."""
         try:
-            self._fail_abandoned()
+            self._recover_abandoned()
             if run := self._next_in_queue():
                 run._work_under_lock()
         except CONFLICTS:

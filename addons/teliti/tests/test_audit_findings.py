@@ -154,7 +154,7 @@ class TestCutOff(FaultyBooks):
                 run._change(state="running")
                 self.env.flush_all()
                 with self.enter_registry_test_mode(), self.registry.cursor() as cr:
-                    self.env(cr=cr)["teliti.run"]._fail_abandoned()
+                    self.env(cr=cr)["teliti.run"]._recover_abandoned()
                 self.env.invalidate_all()
             self.assertEqual((self.finish(run).audit_ids.state, run.audit_ids.errors), (verdict, 1))
 

@@ -13,9 +13,9 @@ from teliti_agent.cli import report
 from teliti_agent.data import data_dir
 from teliti_agent.deploying.deployment import Deployment, Failed
 from teliti_agent.deploying.server import Declined
-from teliti_agent.deploying.snapshot import one_module
 from teliti_agent.deploying.target import Target, read_target
 from teliti_verifiers import CannotJudge
+from teliti_verifiers.module import one_module
 
 ENDINGS = {"PASS": (0, "green"), "FAIL": (1, "red"), "QUESTION": (3, "yellow"), "DECLINED": (3, "yellow")}
 

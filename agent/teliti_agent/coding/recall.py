@@ -1,26 +1,18 @@
 """What the coding agent remembers: the example bank, and the taggers that learnt from it."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from teliti_agent.coding.naming import plain
-from teliti_agent.memory.encoder import load_encoder
 from teliti_agent.memory.markup import MARK
-from teliti_agent.memory.tagger import Tagger
+from teliti_agent.memory.tagger import tagger_for
 
 BANK = Path(__file__).parent / "bank"
 WISHES = Path(__file__).parent / "logic/bank"
 
-
-@cache
-def load_tagger() -> Tagger:
-    return Tagger(load_encoder(), sorted(BANK.glob("tagger-*.safetensors")))
-
-
-@cache
-def load_wish_tagger() -> Tagger:
-    return Tagger(load_encoder(), sorted(WISHES.glob("tagger-*.safetensors")))
+load_tagger = partial(tagger_for, BANK)
+load_wish_tagger = partial(tagger_for, WISHES)
 
 
 @cache

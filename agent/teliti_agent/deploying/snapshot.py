@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from teliti_verifiers import CannotJudge, find_modules
+from teliti_verifiers import CannotJudge
 
 MAX_FILES, MAX_BYTES = 20_000, 500 * 2**20
 LEFT_OUT = ("__pycache__", "node_modules")
@@ -46,12 +46,6 @@ class Snapshot:
     def _check(self, digest: str) -> None:
         if digest != self.digest:
             raise CannotJudge(f"The snapshot in {self.path} was changed after it was taken, so it is not shipped.")
-
-
-def one_module(path: Path) -> Path:
-    if find_modules(path) != [path]:
-        raise CannotJudge(f"{path} is a folder of modules. Name one of them.")
-    return Path(os.path.abspath(path))  # noqa: PTH100 (Odoo names a linked module after the link)
 
 
 def take_snapshot(module: Path, folder: Path) -> Snapshot:

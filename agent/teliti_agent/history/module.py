@@ -19,7 +19,8 @@ from teliti_agent.history.git import merge
 from teliti_agent.history.store import DELIVERY, MAIN, RUN, Checkpoint, Store
 from teliti_agent.history.workshop import Workshop
 from teliti_agent.rules import Refusal
-from teliti_verifiers import CannotJudge, find_modules
+from teliti_verifiers import CannotJudge
+from teliti_verifiers.module import one_module
 
 
 class Busy(CannotJudge):
@@ -28,10 +29,8 @@ class Busy(CannotJudge):
 
 class History:
     def __init__(self, module: Path) -> None:
-        if find_modules(module) != [module]:
-            raise CannotJudge(f"{module} is a folder of modules. Name one of them.")
-        # Odoo names a linked module after the link, but two links to one folder share a history and a lock.
-        self._named, self._module = Path(os.path.normpath(module.absolute())), module.resolve()
+        # Two links to one folder share a history and a lock.
+        self._named, self._module = one_module(module), module.resolve()
         key = hashlib.sha256(os.fsencode(self._module)).hexdigest()[:16]
         # The dot keeps it apart from the books, whose names have none.
         self._home = data_dir() / "modules.history" / f"{self._module.name[:50]}-{key}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from teliti_agent.deploying.snapshot import Snapshot, one_module, take_snapshot
+from teliti_agent.deploying.snapshot import Snapshot, take_snapshot
 from teliti_agent.hosting.addon import ADDON, addons_path
 from teliti_agent.hosting.admitting import let_the_admin_in
 from teliti_agent.hosting.database import Database
@@ -13,6 +13,7 @@ from teliti_agent.hosting.installation import Installation
 from teliti_verifiers import CannotJudge, Options, Report, Subject, Verdict, verify
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.environment.sandbox import temporary_folder
+from teliti_verifiers.module import one_module
 from teliti_verifiers.runtime.trial import Stack
 from teliti_verifiers.settings import settings_for
 

@@ -5,13 +5,14 @@ import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 
-from teliti_agent.memory.encoder import Encoder, Vectors, softmax
+from teliti_agent.memory.encoder import Encoder, Vectors, load_encoder, softmax
 from teliti_agent.memory.words import Words
 
 Odds = dict[str, float]
@@ -213,6 +214,11 @@ class Tagger:
     def tag(self, text: str) -> Tagging:
         words = Words.split(text)
         return Tagging(words, self.members, [member.read(self.encoder, words) for member in self.members])
+
+
+@cache
+def tagger_for(bank: Path) -> Tagger:
+    return Tagger(load_encoder(), sorted(bank.glob("tagger-*.safetensors")))
 
 
 def digest(bank: Path) -> str:

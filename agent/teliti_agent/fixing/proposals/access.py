@@ -10,8 +10,8 @@ from teliti_agent.fixing.repair import CERTAIN, POSSIBLE, SURE, Repair, mends, r
 from teliti_agent.fixing.site import Site
 from teliti_verifiers.findings import Edit
 from teliti_verifiers.index import Access
+from teliti_verifiers.index.data import PERMISSIONS
 
-RIGHTS = ("read", "write", "create", "unlink")
 HEADER = "id,name,model_id:id,group_id:id,perm_read,perm_write,perm_create,perm_unlink"
 FILE = "security/ir.model.access.csv"
 
@@ -64,7 +64,7 @@ def _add(site: Site, model: str, rows: list[Access]) -> list[list[Edit]]:
             "model_id": f"model_{table}",
             "group_id": row.group.removeprefix(f"{subject.name}."),
         }
-        cells |= {f"perm_{right}": str(int(getattr(row, right))) for right in RIGHTS}
+        cells |= {f"perm_{right}": str(int(getattr(row, right))) for right in PERMISSIONS}
         csv.writer(text, lineterminator="\n").writerow(cells.get(re.split("[:/]", column)[0], "") for column in header)
     if loaded:
         return [subject.sources.text(loaded.name).append_line(text.getvalue().rstrip("\n")) * bool(rows)]
