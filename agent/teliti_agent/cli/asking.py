@@ -11,6 +11,10 @@ from teliti_agent.questions import Question, nobody
 from teliti_verifiers import CannotJudge
 
 
+def is_at_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
 def wording(question: Question) -> str:
     options = (f"  {number}. {option}" for number, option in enumerate(question.options, 1))
     return printable("\n".join([question.text, *options]))
@@ -33,7 +37,7 @@ class Terminal:
     def reply(self, question: Question) -> str:
         """The next answer that was given beforehand, or else the person's, if there is one."""
         if not self._answers:
-            return self.ask(question) if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody(question)
+            return self.ask(question) if is_at_a_terminal() else nobody(question)
         answer = printable(self._answers.pop(0)).strip()[:1000]
         known = {str(number): option for number, option in enumerate(question.options, 1)}
         known |= {option.casefold(): option for option in question.options}

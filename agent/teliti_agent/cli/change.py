@@ -14,13 +14,19 @@ from teliti_agent.changing.job import Setup
 from teliti_agent.changing.run import Outcome, change_module
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.diff import show_patch
-from teliti_agent.cli.log import module_argument
-from teliti_agent.cli.new import ENDINGS, clean_request
+from teliti_agent.cli.endings import ENDINGS, reporting_errors
+from teliti_agent.cli.options import (
+    addons_path_option,
+    json_option,
+    model_option,
+    module_argument,
+)
+from teliti_agent.cli.request import clean_request
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.history import History
 from teliti_agent.language import Language, detect, say
 from teliti_agent.llm.choice import open_model
-from teliti_verifiers import CannotJudge, Options, StageResult
+from teliti_verifiers import CannotJudge, Options
 
 MAX_REQUEST = 1000
 
@@ -28,18 +34,16 @@ MAX_REQUEST = 1000
 @click.command()
 @module_argument
 @click.argument("words", nargs=-1, metavar='"REQUEST"')
-@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
-@click.option(
-    "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
-)
+@model_option
+@addons_path_option
 @asking.answer_option
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 @click.option("--no-sandbox", is_flag=True, help="Install and upgrade the module outside the sandbox.")
 def change(
     module: Path,
     words: tuple[str, ...],
     model: str | None,
-    addons: tuple[str, ...],
+    folders: tuple[Path, ...],
     answers: tuple[str, ...],
     as_json: bool,
     no_sandbox: bool,
@@ -51,24 +55,18 @@ def change(
         for each in changes:
             progress.print(Text(report.printable(each.summary()), "bold"))
 
-    def on_stage(name: str, stage: StageResult | None) -> None:
-        if stage:
-            progress.print(report.stage_line(stage))
-
-    try:
+    with reporting_errors(as_json):
         if not 0 < len(" ".join(words).strip()) <= MAX_REQUEST:
             raise CannotJudge(f'Give a request of up to {MAX_REQUEST} characters, such as "add a warranty date".')
         request = clean_request(" ".join(words))
         # What is no module is refused before a model is fetched for it.
         History(module)
-        paths = [Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()]
-        setup, opened = Setup(paths, Options(sandbox=not no_sandbox), on_changes, on_stage), open_model(model)
+        setup, opened = (
+            Setup(folders, Options(sandbox=not no_sandbox), on_changes, report.show_stage),
+            open_model(model),
+        )
         record = RunRecord(request=request, model=opened.name)
         outcome = change_module(module, request, opened, person.reply, setup, record, person.clock)
-    except (CannotJudge, OSError) as error:
-        if as_json:
-            click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
-        raise
     if as_json:
         click.echo(json.dumps(_summary(outcome) | {"model": opened.name, "trajectory": str(record.path)}, indent=2))
     else:

@@ -1,7 +1,6 @@
 """`teliti deploy`: ship the content that passed, as a zip or to an addons folder and a database."""
 
 import json
-import sys
 import zipfile
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,11 @@ import click
 from rich.text import Text
 
 from teliti_agent.cli import report
+from teliti_agent.cli.asking import is_at_a_terminal
+from teliti_agent.cli.options import (
+    addons_path_option,
+    json_option,
+)
 from teliti_agent.data import data_dir
 from teliti_agent.deploying.deployment import Deployment, Failed
 from teliti_agent.deploying.server import Declined
@@ -37,23 +41,21 @@ def _path(context: click.Context, parameter: click.Parameter, typed: str | None)
 @click.option("--database", metavar="NAME", help="The database that it is installed or upgraded in.")
 @click.option("--config", metavar="FILE", callback=_path, help="The target's odoo.conf. Without it, PG* variables.")
 @click.option("--zip", "package", metavar="FILE", callback=_path, help="Write a package instead.")
-@click.option(
-    "--addons-path", "paths", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
-)
+@addons_path_option
 @click.option("--backups", metavar="DIR", callback=_path, help="[default: deploy.backups in Teliti's data folder]")
 @click.option("--yes", is_flag=True, help="Do not ask.")
 @click.option("--allow-loss", is_flag=True, help="With --yes, go on even if the upgrade deletes stored values.")
 @click.option(
     "--timeout", type=click.IntRange(1, 10**6), default=3600, metavar="S", help="For one upgrade.", show_default=True
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def deploy(
     module: Path,
     addons: Path | None,
     database: str | None,
     config: Path | None,
     package: Path | None,
-    paths: tuple[str, ...],
+    folders: tuple[Path, ...],
     backups: Path | None,
     yes: bool,
     allow_loss: bool,
@@ -67,7 +69,6 @@ def deploy(
     """
     if bool(package) == bool(addons or database or config) or bool(addons) != bool(database):
         raise click.UsageError("Give either --addons and --database, or --zip.")
-    folders = [Path(each.strip()).expanduser() for value in paths for each in value.split(",") if each.strip()]
     deployment = Deployment(module)
     try:
         deployment.module = one_module(module)
@@ -118,7 +119,7 @@ def _confirm(deployment: Deployment, target: Target, yes: bool, allow_loss: bool
         *(f"  DELETES   stored values of {name}: {count}" for name, count in deployment.losses.items()),
     ]
     text = report.printable("\n".join(question))
-    if yes or not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    if yes or not is_at_a_terminal():
         flags = "--yes --allow-loss" if deployment.losses else "--yes"
         raise Unanswered(
             f"{text}\nNothing was changed. To deploy it, pass {flags}, or run at a terminal without --yes."

@@ -1,7 +1,6 @@
 """`teliti fix`: repair what the verifier finds, and write the result only if it passes."""
 
 import json
-import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,11 +8,15 @@ import click
 from rich.text import Text
 
 from teliti_agent.cli import asking, report
-from teliti_agent.cli.log import module_argument
+from teliti_agent.cli.endings import reporting_errors
+from teliti_agent.cli.options import (
+    addons_path_option,
+    json_option,
+    model_option,
+    module_argument,
+)
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.fixing.run import Outcome, Setup, fix_module
-from teliti_agent.questions import nobody
-from teliti_verifiers import CannotJudge, StageResult
 
 STATUS = {"PASS": 0, "FAIL": 1, "DECLINED": 3}
 MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
@@ -21,17 +24,15 @@ MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
 
 @click.command()
 @module_argument
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
-@click.option(
-    "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
-)
+@json_option
+@model_option
+@addons_path_option
 @click.option(
     "--partial", is_flag=True, help="Write a port even if a part of it would have no effect, and name that part."
 )
 @click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
 def fix(
-    module: Path, as_json: bool, model: str | None, addons: tuple[str, ...], partial: bool, no_sandbox: bool
+    module: Path, as_json: bool, model: str | None, folders: tuple[Path, ...], partial: bool, no_sandbox: bool
 ) -> int:
     """Repair MODULE in place, or bring it from Odoo 16 or 17 to 19. Unless it then passes, it is left as it was."""
     progress, person = report.terminal(stderr=True), asking.Terminal()
@@ -39,28 +40,20 @@ def fix(
     def say(what: str, text: str) -> None:
         progress.print(Text.assemble("  ", (f"{what:<4}", MARKS[what]), f" {report.printable(text)}"))
 
-    def on_stage(name: str, stage: StageResult | None) -> None:
-        if stage:
-            progress.print(report.stage_line(stage))
-
-    try:
+    with reporting_errors(as_json):
         record = RunRecord(command="fix", module=str(module))
         setup = Setup(
             model=model,
-            addons_paths=tuple(Path(each.strip()).expanduser() for each in ",".join(addons).split(",") if each.strip()),
+            addons_paths=folders,
             sandbox=not no_sandbox,
             partial=partial,
-            ask=person.ask if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else nobody,
+            ask=person.reply,
             clock=person.clock,
             say=say,
-            on_stage=on_stage,
+            on_stage=report.show_stage,
             save=record,
         )
         outcome = fix_module(module, setup)
-    except (CannotJudge, OSError) as error:
-        if as_json:
-            click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
-        raise
     if as_json:
         modules = {"modules": [outcome.report.as_json()], "trajectory": str(record.path)}
         plain = {name: value for name, value in vars(outcome).items() if name not in ("report", "left", "questions")}

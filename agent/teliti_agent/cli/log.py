@@ -6,18 +6,11 @@ from pathlib import Path
 
 import click
 
+from teliti_agent.cli.options import (
+    module_argument,
+)
 from teliti_agent.cli.report import printable
 from teliti_agent.history import Checkpoint, History
-
-
-def _named(context: click.Context, parameter: click.Parameter, typed: str) -> Path:
-    # An unset shell variable must not mean the working folder.
-    if not typed:
-        raise click.BadParameter("It is empty. Write . for this folder.")
-    return Path(typed)
-
-
-module_argument = click.argument("module", callback=_named)
 
 
 @click.command()

@@ -4,9 +4,13 @@ import os
 
 import click
 
+from teliti_agent.cli.options import (
+    model_option,
+)
+
 
 @click.command()
-@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@model_option
 def mcp(model: str | None) -> int:
     """Serve the verifier, the index of Odoo's source and the builder to an editor's agent, over stdio."""
     from teliti_agent.editor.server import serve  # The SDK takes a second to import, which --help need not wait for.

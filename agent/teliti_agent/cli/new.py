@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import tempfile
 from dataclasses import asdict
@@ -13,6 +12,13 @@ import click
 from rich.text import Text
 
 from teliti_agent.cli import asking, report
+from teliti_agent.cli.endings import ENDINGS, reporting_errors
+from teliti_agent.cli.options import (
+    json_option,
+    model_option,
+    screenshots_option,
+)
+from teliti_agent.cli.request import clean_request
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.cli.spec_table import show_spec
 from teliti_agent.coding.job import ModuleJob
@@ -25,17 +31,8 @@ from teliti_agent.judge import Judge
 from teliti_agent.language import detect, say
 from teliti_agent.llm.choice import open_model
 from teliti_agent.memory.lessons import Corrections, Lessons
-from teliti_verifiers import CannotJudge, Options, StageResult
+from teliti_verifiers import CannotJudge, Options
 from teliti_verifiers.environment.disk import is_no_room, no_room, writing_in
-
-MAX_REQUEST = 4000
-ENDINGS = {
-    "passed": ("PASS", 0),
-    "failed": ("FAIL", 1),
-    "out_of_budget": ("ERROR", 2),
-    "needs_input": ("QUESTION", 3),
-    "refused": ("DECLINED", 3),
-}
 
 
 @click.command()
@@ -46,16 +43,11 @@ ENDINGS = {
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Build from a saved teliti-spec.json, without the model.",
 )
-@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@model_option
 @click.option("--partial", is_flag=True, help="Leave out what cannot be built, and name it.")
 @asking.answer_option
-@click.option(
-    "--screenshots",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Open the module's screens in Chromium, fail on a client error, and save the pictures in DIR/MODULE.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@screenshots_option
+@json_option
 @click.option("--no-sandbox", is_flag=True, help="Install and test the module outside the sandbox.")
 def new(
     words: tuple[str, ...],
@@ -69,29 +61,12 @@ def new(
     no_sandbox: bool,
 ) -> int:
     """Write an Odoo module from a request in Indonesian or English, and verify it."""
-    try:
+    with reporting_errors(as_json):
         if spec and words:
             raise CannotJudge("Give either a request or --spec, not both.")
         wanted = load_spec(spec) if spec else clean_request(" ".join(words))
         options = Options(sandbox=not no_sandbox, screenshots=screenshots)
         return _build(wanted, out, model, as_json, options, partial, asking.Terminal(answers))
-    except (CannotJudge, OSError) as error:
-        if as_json:
-            click.echo(json.dumps({"verdict": "ERROR", "reason": str(error), "modules": []}, indent=2))
-        raise
-
-
-def clean_request(text: str) -> str:
-    if len(text) > MAX_REQUEST:
-        raise CannotJudge(f"The request has {len(text)} characters, and the limit is {MAX_REQUEST}.")
-    if re.search(r"[\ud800-\udfff]", text):
-        raise CannotJudge("The request is not valid UTF-8. Check the terminal's encoding.")
-    # Text pasted from a document brings invisible characters along.
-    text = re.sub(r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff]", "", text)
-    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", "\n".join(filter(str.strip, text.splitlines()))).strip()
-    if not text:
-        raise CannotJudge('The request is empty. Try: teliti new "A module for books: title (required), ISBN, price"')
-    return text
 
 
 def _build(
@@ -113,11 +88,6 @@ def _build(
     # A remembered answer would put those that were given beforehand out of step.
     judge = Judge(model, person.reply if person.is_prepared else corrections.ask, language)
     record = RunRecord(request=request, model=model.name if model else "")
-    progress = report.terminal(stderr=True)
-
-    def on_stage(name: str, stage: StageResult | None) -> None:
-        if stage:
-            progress.print(report.stage_line(stage))
 
     with (
         writing_in(Path(tempfile.gettempdir()), "set TMPDIR"),
@@ -130,7 +100,7 @@ def _build(
             workshop=Path(workshop),
             options=options,
             on_spec=lambda spec: show_spec(report.terminal(stderr=as_json), spec, language),
-            on_stage=on_stage,
+            on_stage=report.show_stage,
             partial=partial,
         )
         result = Controller(job, record, clock=person.clock).run()

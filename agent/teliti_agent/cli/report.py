@@ -38,6 +38,12 @@ def stage_progress(name: str) -> Iterator[OnStage]:
     yield on_stage
 
 
+def show_stage(name: str, result: StageResult | None) -> None:
+    """An `on_stage` that prints each stage on standard error as it ends."""
+    if result:
+        terminal(stderr=True).print(stage_line(result))
+
+
 def stage_line(result: StageResult) -> Text:
     seconds = "" if result.status == "skipped" else f"{result.seconds:.1f} s  "
     return Text.assemble(

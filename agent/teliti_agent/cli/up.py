@@ -6,6 +6,9 @@ from pathlib import Path
 
 import click
 
+from teliti_agent.cli.options import (
+    model_option,
+)
 from teliti_agent.cli.report import show_report
 from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
 from teliti_agent.hosting.tryout import DoesNotPass
@@ -17,7 +20,7 @@ from teliti_verifiers import find_modules
 @click.option("--port", type=click.IntRange(1, 65535), default=8069, show_default=True, help="Odoo's port.")
 @click.option("--database", default="teliti", show_default=True, help="The name of the books.")
 @click.option("--admin-password", envvar="TELITI_ADMIN_PASSWORD", help="Set it. New books without one are given one.")
-@click.option("--model", envvar="TELITI_MODEL", help="compact, a hub name, a GGUF file or a server's URL.")
+@model_option
 @click.option("--workers", type=click.IntRange(0, 16), default=0, help="Odoo's worker processes. 0 is threaded.")
 @click.option("--module", "modules", metavar="PATH", multiple=True, help="Install or upgrade this module, to try it.")
 def up(

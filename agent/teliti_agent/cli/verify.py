@@ -10,6 +10,11 @@ from pathlib import Path
 
 import click
 
+from teliti_agent.cli.options import (
+    addons_path_option,
+    listed,
+    screenshots_option,
+)
 from teliti_verifiers import STAGES, CannotJudge, Options, Report, Verdict, find_modules, fix
 from teliti_verifiers import verify as verify_module
 from teliti_verifiers.chain import OnStage, all_stages
@@ -50,19 +55,12 @@ def _paths(context: click.Context, parameter: click.Parameter, typed: tuple[str,
     metavar="FILE",
     help="Write that format to a file, and print text. Without --format, .json, .sarif or .xml decides.",
 )
-@click.option(
-    "--addons-path", "addons", metavar="P", multiple=True, help="Folders of other addons, separated by commas."
-)
+@addons_path_option
 @click.option("--only", multiple=True, metavar="STAGE", help="Run just this stage.")
 @click.option("--skip", multiple=True, metavar="STAGE", help="Leave this stage out.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Suppress this rule's findings.")
 @click.option("--files", is_flag=True, help="PATHs are changed files: verify the modules that hold them.")
-@click.option(
-    "--screenshots",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Open the module's screens in Chromium, fail on a client error, and save the pictures in DIR/MODULE.",
-)
+@screenshots_option
 @click.option("--no-sandbox", is_flag=True, help="Run the module's code with your own rights.")
 @click.option(
     "--timeout",
@@ -77,7 +75,7 @@ def verify(
     as_json: bool,
     form: str | None,
     output: Path | None,
-    addons: tuple[str, ...],
+    folders: tuple[Path, ...],
     only: tuple[str, ...],
     skip: tuple[str, ...],
     ignore: tuple[str, ...],
@@ -96,7 +94,6 @@ def verify(
     form = _format("json" if as_json else None, form, output)
     found = filter(None, map(module_of, paths)) if files else (each for path in paths for each in find_modules(path))
     modules = list({os.path.abspath(module): module for module in found}.values())  # noqa: PTH100 (links keep their names)
-    folders = [Path(folder).expanduser() for folder in _split(addons)]
     # Modules that are named together may depend on each other.
     siblings = dict.fromkeys(module.absolute().parent for module in modules)
     tasks = []
@@ -104,13 +101,13 @@ def verify(
         settings = settings_for(module)
         if settings.excludes(module) and (files or module not in paths):
             continue
-        left_out = _stages([*_split(skip), *(() if only else settings.skip), *(["runtime"] if static else [])])
+        left_out = _stages([*listed(skip), *(() if only else settings.skip), *(["runtime"] if static else [])])
         ignored = [
-            *_rules([(rule, "*") for rule in _split(ignore)], ""),
+            *_rules([(rule, "*") for rule in listed(ignore)], ""),
             *_rules(settings.ignored_in(module), f"{settings.file}: "),
         ]
         options = Options(not no_sandbox, timeout or settings.timeout or Options.timeout, tuple(ignored), screenshots)
-        stages = [stage for stage in _stages(_split(only)) or all_stages() if stage not in left_out]
+        stages = [stage for stage in _stages(listed(only)) or all_stages() if stage not in left_out]
         if screenshots and "runtime" not in stages:
             raise click.UsageError("--screenshots needs the runtime stage, which is left out.")
         tasks.append(Task(module, stages, search_path(module, [*folders, *settings.addons_path, *siblings]), options))
@@ -138,10 +135,6 @@ def _format(short: str | None, form: str | None, output: Path | None) -> str:
     if output and chosen == "text":
         raise click.UsageError("--output needs --format json, sarif or junit.")
     return chosen
-
-
-def _split(values: tuple[str, ...]) -> list[str]:
-    return [each.strip() for value in values for each in value.split(",") if each.strip()]
 
 
 def _stages(names: list[str]) -> list[str]:
