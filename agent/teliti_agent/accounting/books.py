@@ -4,9 +4,11 @@ import datetime
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from teliti_agent.accounting.records import Document
+from teliti_agent.accounting.subjects import Subject, subjects
 from teliti_agent.rules import Rule
 from teliti_agent.tools import Call, Tool
 from teliti_verifiers.ledger.outcome import Check
@@ -53,6 +55,11 @@ class Request:
     """A partner's name that says which draft is meant, and is no change to it."""
     same_partner: bool = False
     """Whether `partner_id` is an earlier message's, as for "the same customer"."""
+
+    @cached_property
+    def subjects(self) -> Sequence[Subject]:
+        """What the history is about, the one mentioned last first."""
+        return subjects(self.history)
 
 
 class Books(Protocol):

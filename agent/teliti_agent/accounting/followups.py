@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from teliti_agent.accounting.antecedents import Antecedents, Purpose
+from teliti_agent.accounting.anaphora import Purpose
+from teliti_agent.accounting.antecedents import Antecedents
 from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.descriptions import description_of, shared, words_of
 from teliti_agent.accounting.doubts import go_on, stopped
@@ -11,7 +12,7 @@ from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.intents import FOLLOW_UPS, INTENTS, REFUSALS
 from teliti_agent.accounting.marks import POSSIBLE, Marks
 from teliti_agent.accounting.references import same_reference
-from teliti_agent.accounting.subjects import CALCULATIONS, Subject, subjects
+from teliti_agent.accounting.subjects import CALCULATIONS, Subject
 from teliti_agent.rules import Refusal
 
 _PLANNED_AS = {"invoice": "invoice", "bill": "bill", "entry": "journal"}
@@ -33,7 +34,7 @@ def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
     if intent in FOLLOW_UPS:
         return _follow_up(intent, earlier, marks, request)
     if intent in ("ppn", "show") and not marks.has_amount() and not marks.spans("ref", "partner"):
-        if not (request.document_id and not earlier.points_back):
+        if not (request.document_id and not earlier.anaphor.points_back):
             subject = earlier.find(lambda each: bool(each.document) or each.kind in CALCULATIONS, purpose="show")
             if subject and not subject.document and not named_kind(marks):
                 return "ppn", _leaning_on(subject, earlier, request)
@@ -51,7 +52,7 @@ def resolve(intent: str, marks: Marks, request: Request) -> tuple[str, Request]:
 
 def _take_items_for_descriptions(marks: Marks, request: Request) -> None:
     """In "post the plywood one", memory may take the plywood for a partner."""
-    documents = [each for each in subjects(request.history) if each.document]
+    documents = [each for each in request.subjects if each.document]
     for span in marks.spans("partner"):
         said = words_of(span.text)
         described = [each.document for each in documents if said and shared(said, description_of(each)) == said]
@@ -68,7 +69,7 @@ def _with_partner(earlier: Antecedents, marks: Marks, request: Request) -> Reque
     """For "the same customer"."""
     if marks.cue("them") < 0.5 or marks.spans("partner"):
         return request
-    words = earlier.phrase_of("them")
+    words = earlier.anaphor.phrase_of("them")
     if request.partner_id and re.search(r"\b(ini|this)\b", words.casefold()):
         return request
     side = next((kind for kind, nouns in _SIDES.items() if re.search(nouns, words.casefold())), None)
@@ -89,9 +90,13 @@ def _with_document(intent: str, earlier: Antecedents, marks: Marks, request: Req
         _check_nothing_came_between(subject, marks, request)
     for span in marks.spans("partner"):
         # "The Maju one" names the document beyond doubt, though several contacts go by that word.
-        if (said := words_of(span.text)) and shared(said, subject.document.partner) == said and earlier.is_elliptical:
+        if (
+            (said := words_of(span.text))
+            and shared(said, subject.document.partner) == said
+            and earlier.anaphor.is_elliptical
+        ):
             marks.tagging = marks.tagging.marked(span.first, span.last, "")
-    opened = None if earlier.points_back else request.document_id
+    opened = None if earlier.anaphor.points_back else request.document_id
     if opened in (None, subject.document.id) and not marks.spans("partner"):
         earlier.show(subject)
     return replace(request, document_id=opened, last_document_id=subject.document.id)
@@ -113,7 +118,7 @@ def _check_nothing_came_between(subject: Subject, marks: Marks, request: Request
 def _with_amounts(intent: str, earlier: Antecedents, request: Request) -> Request:
     """For "invoice that". Without a pointing word, only a calculation in the very last message will do."""
     kinds = ("entry",) if intent == "journal" else ("invoice", "bill", *CALCULATIONS)
-    if earlier.phrase or request.referred:
+    if earlier.anaphor.phrase or request.referred:
         subject = earlier.find(lambda each: each.kind in kinds and (each.drafted or not each.document), purpose="book")
     else:
         latest = (each for each in earlier.all[:1] if each.message == request.history[0])
@@ -187,7 +192,12 @@ def _names_another(subject: Subject, marks: Marks) -> bool:
 
 def _means_the_open_one(subject: Subject, earlier: Antecedents, request: Request) -> bool:
     other = bool(request.document_id) and (not subject.document or subject.document.id != request.document_id)
-    return other and bool(earlier.phrase) and not earlier.points_back and not earlier.phrase.endswith(("nya", "it"))
+    return (
+        other
+        and bool(earlier.anaphor.phrase)
+        and not earlier.anaphor.points_back
+        and not earlier.anaphor.phrase.endswith(("nya", "it"))
+    )
 
 
 def _about_a_document(subject: Subject, marks: Marks) -> str:

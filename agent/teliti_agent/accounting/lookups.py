@@ -86,10 +86,11 @@ def named_partner(marks: Marks) -> Lookup[Match | None]:
 
 
 def document_partner(marks: Marks, request: Request) -> Lookup[int]:
+    if request.same_partner and request.partner_id:
+        return request.partner_id
     match = yield from named_partner(marks)
     if not match and request.partner_id:
-        if not request.same_partner:
-            marks.assume("It is for the contact that you have open.", "Dokumen ini untuk kontak yang sedang Anda buka.")
+        marks.assume("It is for the contact that you have open.", "Dokumen ini untuk kontak yang sedang Anda buka.")
         return request.partner_id
     if not match:
         name = marks.judge.ask("Who is the customer or vendor?", "Siapa pelanggan atau vendornya?")

@@ -97,7 +97,7 @@ def _document(tool: str, marks: Marks, request: Request) -> Plan:
         accounts = [judge.choose("Which account do all lines go to?", "Semua baris masuk ke akun mana?", options)]
 
     def calls() -> Plan:
-        partner_id, lines = (yield from sequels.document_partner(marks, request)), prices.lines
+        partner_id, lines = (yield from lookups.document_partner(marks, request)), prices.lines
         for name in accounts:
             account = yield from lookups.identify(judge, "account", name)
             lines = [line.model_copy(update={"account": account.code}) for line in lines]

@@ -6,7 +6,7 @@ from teliti_agent.accounting.books import Request
 from teliti_agent.accounting.descriptions import PLAIN, description_of, shared, words_of
 from teliti_agent.accounting.existing import named_kind
 from teliti_agent.accounting.marks import POSSIBLE, Marks
-from teliti_agent.accounting.subjects import CALCULATIONS, subjects
+from teliti_agent.accounting.subjects import CALCULATIONS
 from teliti_agent.judge import normalised
 from teliti_agent.memory.tagger import Odds
 
@@ -23,7 +23,7 @@ _TAX_WORD = re.compile(r"\b(?:ppn|pajak|vat|tax)", re.IGNORECASE)
 class Situation:
     def __init__(self, marks: Marks, request: Request) -> None:
         self._marks, self._request = marks, request
-        self._memory, self._earlier = marks.tagging.intent(), subjects(request.history)
+        self._memory, self._earlier = marks.tagging.intent(), request.subjects
         self._amount, self._partner = marks.has_amount(), marks.cue("partner", "them") > 0.5
         self._last = self._earlier[0] if self._earlier else None
         self._drafts = [each for each in self._earlier if each.drafted]

@@ -1,15 +1,19 @@
 """What a conversation has been about: its documents, calculations and questions."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from teliti_agent.accounting.books import Message
 from teliti_agent.accounting.records import Document, EntryLine, Line
+
+if TYPE_CHECKING:
+    from teliti_agent.accounting.books import Message
 
 DRAFTING = ("create_invoice", "create_bill", "create_entry", "revise_draft", "revise_entry")
 CALCULATIONS = ("ppn", "calc")
