@@ -1,12 +1,10 @@
 """Check the nodes of a view's arch against its model, as Odoo does when it saves the view."""
 
 import ast
-import copy
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 
 from lxml import etree
 
@@ -16,9 +14,9 @@ from teliti_verifiers.index.records import INTERPOLATION
 from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Fix, Place
 from teliti_verifiers.stages.modifiers import MODIFIERS
+from teliti_verifiers.stages.schemas import SUBVIEWS
 from teliti_verifiers.stages.tags import check_attribute, check_tag
 
-SUBVIEWS = ("form", "list", "graph", "kanban", "calendar")
 OWN_GROUPING = {
     "_field_to_sql",
     "_order_field_to_sql",
@@ -214,35 +212,3 @@ class ArchCheck:
                 case ast.Name(id=name) if name not in ignored and name not in level.model.fields:
                     if not any(each.get("id") == name for each in level.root.iter("field")):
                         self._field(level.model, name, place, use)
-
-
-@cache
-def schema(path: Path) -> etree.RelaxNG | None:
-    return etree.RelaxNG(etree.parse(path)) if path.is_file() else None
-
-
-def schema_fault(rules: etree.RelaxNG | None, root: Element) -> tuple[int, str] | None:
-    """The line and words of the most telling complaint. libxml2 also complains of every ancestor."""
-    if rules is None or rules.validate(root):
-        return None
-    if not (errors := list(rules.error_log)):
-        return root.sourceline or 1, f"Did not expect {root.tag!s} as the outermost element"
-    telling = [
-        error
-        for error in errors
-        if re.match("Invalid attribute|Did not expect|Element .* failed to validate attr", error.message)
-    ]
-    error = (telling or errors)[0]
-    return error.line, error.message
-
-
-def view_schema_fault(exam: Examination, arch: Element) -> tuple[int, str] | None:
-    if not re.fullmatch(r"\w+", str(arch.tag)):
-        return None
-    # Odoo has taken these parts out by the time it applies the schema.
-    arch = copy.deepcopy(arch)
-    for path in (*(f".//field/{tag}" for tag in SUBVIEWS), "searchpanel", "groupby/*"):
-        for node in arch.findall(path):
-            if (parent := node.getparent()) is not None:
-                parent.remove(node)
-    return schema_fault(schema(exam.subject.index.core["base"].path / f"rng/{arch.tag!s}_view.rng"), arch)

@@ -7,9 +7,9 @@ import re
 from teliti_verifiers.findings import Finding, Severity
 from teliti_verifiers.index import Model
 from teliti_verifiers.index.records import ROOTS, DataFile, Record
-from teliti_verifiers.stages.arch import schema, schema_fault
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.references import stage_of
+from teliti_verifiers.stages.schemas import schema, schema_fault
 from teliti_verifiers.stages.values import check_links, check_value
 
 SHORTCUTS = {"report": "ir.actions.report", "act_window": "ir.actions.act_window"}

@@ -12,7 +12,7 @@ from teliti_verifiers.findings import Outcome
 from teliti_verifiers.index.exports import Exports, absolute
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.files import dotted_name, tree_of
-from teliti_verifiers.stages.code.inference import is_under_version_test, scopes
+from teliti_verifiers.stages.code.trees import is_under_version_test, scopes
 from teliti_verifiers.stages.examination import Examination, Fix, Place
 from teliti_verifiers.stages.hints import REPLACED, nearest
 

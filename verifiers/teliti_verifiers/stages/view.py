@@ -9,12 +9,13 @@ from teliti_verifiers.index.files import Element, parse_expression
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.module import Subject
 from teliti_verifiers.sources import MarkupSource
-from teliti_verifiers.stages.arch import ArchCheck, Level, view_schema_fault
+from teliti_verifiers.stages.arch import ArchCheck, Level
 from teliti_verifiers.stages.client.assets import check_assets
 from teliti_verifiers.stages.domains import check_domain
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 from teliti_verifiers.stages.records import check_files
+from teliti_verifiers.stages.schemas import view_schema_fault
 from teliti_verifiers.stages.templates import Templates
 from teliti_verifiers.stages.values import as_list, free_names
 

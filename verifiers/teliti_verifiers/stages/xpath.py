@@ -11,9 +11,10 @@ from teliti_verifiers.index.files import Element
 from teliti_verifiers.index.inheritance import Mismatch, Trace, apply
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.module import Subject
-from teliti_verifiers.stages.arch import ArchCheck, Level, view_schema_fault
+from teliti_verifiers.stages.arch import ArchCheck, Level
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
+from teliti_verifiers.stages.schemas import view_schema_fault
 
 
 def check(subject: Subject) -> Outcome:

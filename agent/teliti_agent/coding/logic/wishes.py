@@ -9,20 +9,23 @@ from pydantic import ValidationError
 
 from teliti_agent.coding import naming
 from teliti_agent.coding.draft import Draft
-from teliti_agent.coding.logic import workflow
+from teliti_agent.coding.logic import statuses
 from teliti_agent.coding.logic.arithmetic import SYMBOLS
 from teliti_agent.coding.logic.clauses import Clause, Unreadable
 from teliti_agent.coding.logic.expressions import BadExpression
-from teliti_agent.coding.logic.field_wishes import FieldWishes
+from teliti_agent.coding.logic.formula_wishes import FormulaWishes, computes
 from teliti_agent.coding.logic.numbering import read_numbering
 from teliti_agent.coding.logic.rights import read_access
+from teliti_agent.coding.logic.rule_wishes import RuleWishes
+from teliti_agent.coding.logic.wish_fields import WishFields
+from teliti_agent.coding.logic.workflow import WorkflowReader
 from teliti_agent.coding.outline import Outline, Sketch
 from teliti_agent.coding.spec import WITHOUT_COLUMN, FieldSpec
 from teliti_agent.judge import Judge
 from teliti_verifiers.index import Index
 
 BUILDABLE = ("compute", "rule", "workflow", "sequence", "access", "report", "chatter", "translation")
-_FLOW = ("flow", "button", "lock", *workflow.STATES)
+_FLOW = ("flow", "button", "lock", *statuses.STATES)
 _RIGHTS = ("role", "do", "groups")
 _SWITCHES = {"chatter": "chatter", "track": "chatter", "print": "report", "company": "multi_company"}
 _ASKED_AS = {
@@ -44,7 +47,9 @@ def is_beyond_templates(clause: Clause) -> bool:
 class Wishes:
     def __init__(self, outline: Outline, draft: Draft, index: Index, judge: Judge, taken: set[str]) -> None:
         self._outline, self._judge, self._taken = outline, judge, taken
-        self._fields = FieldWishes(outline, draft, index, judge, taken)
+        self._fields = WishFields(outline, draft, index, judge)
+        self._formulas = FormulaWishes(self._fields, outline, draft, taken)
+        self._rules = RuleWishes(self._fields, outline, judge, taken)
         self.settings: dict[str, Any] = {}
         """What the wishes add to the `ModuleSpec` itself."""
         self.unbuilt: list[Clause] = []
@@ -52,10 +57,10 @@ class Wishes:
     @property
     def methods(self) -> list[tuple[Clause, Sketch, str]]:
         """The computations that no formula can say, each with its model and field."""
-        return self._fields.methods
+        return self._formulas.methods
 
     def read(self, clauses: Sequence[Clause]) -> None:
-        clauses = [_as_condition(_without_bystanders(workflow.evened(clause))) for clause in clauses]
+        clauses = [_as_condition(_without_bystanders(statuses.evened(clause))) for clause in clauses]
         features = [clause for clause in clauses if clause.has(*_FEATURES)]
         flows = [
             clause for clause in features if clause.has(*_FLOW) or (clause.kind == "workflow" and clause.has("role"))
@@ -66,9 +71,9 @@ class Wishes:
         self._attempt(flows, lambda: self._workflow(flows))
         self._attempt(rights, lambda: self._access(rights))
         others = [clause for clause in clauses if clause not in features]
-        computations = [clause for clause in others if self._fields.computes(clause)]
+        computations = [clause for clause in others if computes(clause)]
         for clause in [*computations, *(clause for clause in others if clause not in computations)]:
-            read = self._fields.formulas if clause in computations else self._fields.rules
+            read = self._formulas.read if clause in computations else self._rules.read
             self._attempt([clause], lambda: read(clause))  # noqa: B023
         for sketch in self._outline.sketches:
             flow = sketch.settings.get("workflow")
@@ -136,8 +141,8 @@ class Wishes:
 
     def _workflow(self, clauses: Sequence[Clause]) -> None:
         sketches = [sketch for sketch in self._outline.sketches if not sketch.parent]
-        status = workflow.status_field([each for sketch in sketches for each in sketch.fields.values()], clauses)
-        if not status and not any(clause.has(*workflow.STATES) for clause in clauses):
+        status = statuses.status_field([each for sketch in sketches for each in sketch.fields.values()], clauses)
+        if not status and not any(clause.has(*statuses.STATES) for clause in clauses):
             # "..., with buttons" is said of the choices just before it.
             holder, name = self._fields.last_named(clauses[0])
             status = holder.fields[name] if name and holder.fields[name].choices and not holder.parent else None
@@ -146,20 +151,20 @@ class Wishes:
         if sketch.settings.get("extends"):
             raise Unreadable
         if not status:
-            choices, source = workflow.listed_states(clauses, self._judge), clauses[0].quoted
+            choices, source = statuses.listed_states(clauses, self._judge), clauses[0].quoted
             # The request may have named the field, and left its statuses to the wish.
-            named = (each for each in sketch.fields.values() if workflow.STATUS.match(each.label) and not each.choices)
+            named = (each for each in sketch.fields.values() if statuses.STATUS.match(each.label) and not each.choices)
             status = next((each for each in named if each.type in ("char", "text")), None) or sketch.add(
                 FieldSpec(name=naming.unused("state", sketch.fields), label="Status", type="char", source=source)
             )
             status = sketch.change(status.name, type="choice", choices=choices, default=None)
         status = sketch.change(status.name, default=status.default or status.choices[0].key)
-        flow = sketch.settings["workflow"] = workflow.WorkflowReader(status, clauses, self._judge).read(self._taken)
+        flow = sketch.settings["workflow"] = WorkflowReader(status, clauses, self._judge).read(self._taken)
         reading = "; ".join(f"{button.label}: {'/'.join(button.sources)} → {button.target}" for button in flow.buttons)
-        for clause in (clause for clause in clauses if clause.has("button", *workflow.STATES)):
+        for clause in (clause for clause in clauses if clause.has("button", *statuses.STATES)):
             # Where statuses are written with capitals, one that was lost would show among the unmarked words.
             capitals = set(re.findall(r"(?<=.)\b[A-Z]\w+", clause.words))
-            marked = {word for token in clause.only("button", *workflow.STATES) for word in token.text.split()}
+            marked = {word for token in clause.only("button", *statuses.STATES) for word in token.text.split()}
             settled = {"state", "var"} if capitals == marked else set()
             self._fields.confirm(replace(clause, doubts=clause.doubts - settled), reading)
 
@@ -188,5 +193,5 @@ def _as_condition(clause: Clause) -> Clause:
     """In a rule or a formula, a status is a value like any other."""
     if clause.kind not in ("rule", "compute") or clause.has("flow", "button", "lock"):
         return clause
-    tokens = (replace(token, role="text") if token.role in workflow.STATES else token for token in clause.tokens)
+    tokens = (replace(token, role="text") if token.role in statuses.STATES else token for token in clause.tokens)
     return replace(clause, tokens=tuple(tokens))

@@ -2,34 +2,24 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-
-from rapidfuzz import fuzz
+from dataclasses import dataclass, field
 
 from teliti_agent.coding import lookup, naming
 from teliti_agent.coding.logic.clauses import Clause, Token, Unreadable
-from teliti_agent.coding.spec import Button, Choice, FieldSpec, Workflow
+from teliti_agent.coding.logic.statuses import (
+    APPROVED,
+    CANCELLED,
+    FINISHED,
+    REJECTED,
+    RESETS,
+    STATES,
+    USUAL,
+    akin,
+    kinship,
+)
+from teliti_agent.coding.spec import Button, FieldSpec, Workflow
 from teliti_agent.judge import Judge
 
-STATES = ("state", "from", "into")
-STATUS = re.compile(r"(?i)\b(status\w*|states?|stages?|tahap\w*|alur\w*|progres\w*|fase|phase)\b")
-_CANCELLED = re.compile(r"(?i)batal|cancel|void|withdraw|abort|abandon|scrap|ditarik|hangus|expired|kedaluwarsa")
-_REJECTED = re.compile(r"(?i)tolak|reject|refus|declin|denied|gagal|fail|lost|kalah|^(tidak|not|no)\b")
-_APPROVED = re.compile(r"(?i)setuju|approv|sign\w*.off|accept|\bacc\b|grant|lulus|lolos|pass|\bwon\b|menang")
-_FINISHED = re.compile(r"(?i)selesai|done|complet|clos|tutup|paid|bayar|lunas|finish|deliver|return|kembali|ambil")
-_RESETS = re.compile(r"(?i)draf|reset|ulang|kembalikan|reopen|revis|back|buka (lagi|kembali)")
-# The words for a usual step, then its status and its button, each in English and Indonesian.
-_USUAL = (
-    ("submit|ajukan|mengajukan", "Submitted", "Diajukan", "Submit", "Ajukan"),
-    ("[ck]onfirm", "Confirmed", "Dikonfirmasi", "Confirm", "Konfirmasi"),
-    ("verif", "Verified", "Diverifikasi", "Verify", "Verifikasi"),
-    (r"approv|setuju|nyetuju|\bacc\b", "Approved", "Disetujui", "Approve", "Setujui"),
-    ("accept|terima", "Accepted", "Diterima", "Accept", "Terima"),
-    (r"\bpa(y|id)|bayar", "Paid", "Dibayar", "Pay", "Bayar"),
-    ("done|finish|complet|selesai", "Done", "Selesai", "Finish", "Selesaikan"),
-    ("reject|refus|declin|[tn]olak", "Rejected", "Ditolak", "Reject", "Tolak"),
-    ("cancel|batal", "Cancelled", "Dibatalkan", "Cancel", "Batalkan"),
-)
 _INFLECTED = re.compile(r"(?i)(di|me)\w+|\w+(s|ing)|approval")
 _THEN = r"(?:then|finally|either|ends?|lalu|kemudian|terus|trus|akhir\w*|terakhir|->|→|>)"
 
@@ -42,65 +32,12 @@ class _Pressed:
     managers_only: bool = False
 
 
-def evened(clause: Clause) -> Clause:
-    """Set right the marks that a list of statuses cannot have, such as a button in the middle of it."""
-    tokens, states = list(clause.tokens), clause.only(*STATES)
-    # Among statuses with capitals, a word without one is none.
-    small = [token for token in states if token.text.islower()]
-    tokens = [token for token in tokens if token not in small] if len(states) - len(small) > 2 else tokens
-    if [token.role for token in states] == ["into", "into"] and len(clause.only("button")) == 1:
-        tokens[tokens.index(states[0])] = replace(states[0], role="from")
-    for at, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False), 1):
-        listed = all(re.fullmatch(r"(?i)[\s,/]*(and|dan)?\s*", each.lead) for each in (token, after))
-        if listed and "," in token.lead and token.role == "button" and before.role == after.role == "state":
-            tokens[at] = replace(token, role="state")
-    return replace(clause, tokens=tuple(tokens))
-
-
-def status_field(fields: Sequence[FieldSpec], clauses: Sequence[Clause]) -> FieldSpec | None:
-    """The field whose choices the buttons move through, if the request listed one."""
-    words = [token.text for clause in clauses for token in clause.only("button", *STATES)]
-
-    def fit(each: FieldSpec) -> float:
-        named = sum(any(_akin(word, choice.label) for word in words) for choice in each.choices)
-        return named + 1.5 * bool(STATUS.search(each.label))
-
-    best = max((each for each in fields if each.choices and not each.derived), key=fit, default=None)
-    return best if best and fit(best) > 1 else None
-
-
-def listed_states(clauses: Sequence[Clause], judge: Judge) -> tuple[Choice, ...]:
-    said = [token.text for clause in clauses for token in clause.only(*STATES)]
-    if len(said) < 2:
-        said = _usual_states(
-            [token.text for clause in clauses for token in clause.only("button")] + said, clauses, judge
-        )
-    while (
-        len(labels := {naming.identifier(text, "state"): naming.label(text.strip()) for text in said if text.strip()})
-        < 2
-    ):
-        said = judge.ask(
-            "Which statuses does a record go through, in order? Separate them with commas.",
-            "Status apa saja yang dilalui, secara berurutan? Pisahkan dengan koma.",
-        ).split(",")
-    return tuple(Choice(key=key, label=label[:200]) for key, label in labels.items())
-
-
-def _usual_states(words: Sequence[str], clauses: Sequence[Clause], judge: Judge) -> list[str]:
-    """Draft, and the status that each of the usual buttons leads to. An approval has its request and its refusal."""
-    known = [[at for at, (pattern, *_) in enumerate(_USUAL) if re.search(pattern, word, re.I)] for word in words]
-    reached = {found[0] for found in known if found}
-    if any(_APPROVED.search(clause.words) for clause in clauses) and reached <= {0, 3, 7}:
-        reached = {0, 3, 7}
-    return ["Draft", *(judge.say(*_USUAL[at][1:3]) for at in sorted(reached))] if all(known) else []
-
-
 class WorkflowReader:
     def __init__(self, status: FieldSpec, clauses: Sequence[Clause], judge: Judge) -> None:
         self._status, self._clauses, self._judge = status, clauses, judge
         self._labels = {choice.key: choice.label for choice in status.choices}
         later = list(self._labels.items())[1:]
-        self._void = [key for key, label in later if _CANCELLED.search(label) or _REJECTED.search(label)]
+        self._void = [key for key, label in later if CANCELLED.search(label) or REJECTED.search(label)]
         self._path = [key for key in self._labels if key not in self._void]
 
     def read(self, taken: Collection[str]) -> Workflow:
@@ -146,18 +83,18 @@ class WorkflowReader:
                 sources = [self._state(token.text) for token in part if token.role == "from"]
                 for name in names if names[0] or targets else ():
                     label = self._label(name) if name else self._labels[targets[-1]]
-                    known = next((each for each in found if _akin(label, each.label) and not targets), None)
+                    known = next((each for each in found if akin(label, each.label) and not targets), None)
                     found += [] if known else [_Pressed(label, targets[-1] if targets and len(names) == 1 else "")]
                     (known or found[-1]).sources += sources
         for button in found:
-            alike = {key: _kinship(button.label, label) for key, label in self._labels.items()}
+            alike = {key: kinship(button.label, label) for key, label in self._labels.items()}
             if not button.target and max(alike.values()) >= 75:
                 button.target = max(alike, key=alike.__getitem__)
-        usual = (re.compile(f"(?i){pattern}") for pattern, *_ in _USUAL)
-        for pattern in *usual, _CANCELLED, _REJECTED, _APPROVED, _RESETS:
+        usual = (re.compile(f"(?i){pattern}") for pattern, *_ in USUAL)
+        for pattern in *usual, CANCELLED, REJECTED, APPROVED, RESETS:
             states = (
                 [k for k, label in self._labels.items() if pattern.search(label)]
-                if pattern is not _RESETS
+                if pattern is not RESETS
                 else self._path[:1]
             )
             for button in found:
@@ -173,7 +110,7 @@ class WorkflowReader:
     def _label(self, words: str) -> str:
         """A button says "Approve" where the sentence said "approves", or `action_approve`."""
         words = re.sub(r"(?i)^(action|button)_(?=\w)", "", words)
-        usual = next((each for each in _USUAL if re.search(each[0], words, re.I)), None)
+        usual = next((each for each in USUAL if re.search(each[0], words, re.I)), None)
         return self._judge.say(*usual[3:]) if usual and _INFLECTED.fullmatch(words) else naming.label(words)
 
     def _is_other_ending(self, target: str) -> bool:
@@ -204,11 +141,11 @@ class WorkflowReader:
             return tuple(self._void or path[1:])
         if target in path:
             return (path[path.index(target) - 1 - self._is_other_ending(target)],)
-        if _CANCELLED.search(self._labels[target]):
-            return tuple(path[:-1] if len(path) > 1 and _FINISHED.search(self._labels[path[-1]]) else path)
+        if CANCELLED.search(self._labels[target]):
+            return tuple(path[:-1] if len(path) > 1 and FINISHED.search(self._labels[path[-1]]) else path)
         # A refusal is the other outcome of an approval.
         earlier = [key for key in list(self._labels)[: list(self._labels).index(target)] if key in path]
-        approval = next((key for key in reversed(path[1:]) if _APPROVED.search(self._labels[key])), earlier[-1])
+        approval = next((key for key in reversed(path[1:]) if APPROVED.search(self._labels[key])), earlier[-1])
         return (path[max(path.index(approval) - 1, 0)],)
 
     def _restrict(self, pressed: list[_Pressed]) -> None:
@@ -221,18 +158,18 @@ class WorkflowReader:
                     continue
                 meant = [b for b in pressed if any(self._names(word, b) for word in words)] if words else []
                 meant = meant or [
-                    b for b in pressed if any(p.search(self._labels[b.target]) for p in (_APPROVED, _REJECTED))
+                    b for b in pressed if any(p.search(self._labels[b.target]) for p in (APPROVED, REJECTED))
                 ]
                 if not meant or any(token.role == "not" for token in part):
                     raise Unreadable
                 # Whoever alone may approve, alone may refuse.
-                if any(_APPROVED.search(self._labels[button.target]) for button in meant):
-                    meant += [b for b in pressed if _REJECTED.search(self._labels[b.target])]
+                if any(APPROVED.search(self._labels[button.target]) for button in meant):
+                    meant += [b for b in pressed if REJECTED.search(self._labels[b.target])]
                 for button in meant:
                     button.managers_only = True
 
     def _names(self, word: str, button: _Pressed) -> bool:
-        return _akin(word, button.label) or _akin(word, self._labels[button.target])
+        return akin(word, button.label) or akin(word, self._labels[button.target])
 
     def _locked(self) -> tuple[str, ...]:
         locked: list[str] = []
@@ -249,7 +186,7 @@ class WorkflowReader:
         return tuple(dict.fromkeys(locked))
 
     def _state(self, words: str) -> str:
-        alike = {key: _kinship(words, label) for key, label in self._labels.items()}
+        alike = {key: kinship(words, label) for key, label in self._labels.items()}
         if max(alike.values()) >= 75:
             return max(alike, key=alike.__getitem__)
         return self._judge.choose(f"Which status is “{words}”?", f"Status mana yang dimaksud “{words}”?", self._labels)
@@ -280,26 +217,3 @@ def _by_role(tokens: Sequence[Token]) -> list[list[Token]]:
         start = max((i for i, token in enumerate(earlier) if token.follows_a_break), default=0)
         parts.append(later if acts else earlier[start:])
     return parts
-
-
-def _stem(words: str) -> str:
-    kept = [
-        word
-        for word in naming.plain(words).split()
-        if word not in ("mark", "as", "set", "to", "tandai", "jadikan", "sudah")
-    ]
-    return " ".join(
-        re.sub(r"^(di|ter|meng|meny|mem|men|me|ber)(?=\w{3})|(?<=\w{3})(kan|i|ed|ing|e)$", "", w) for w in kept
-    )
-
-
-def _kinship(one: str, other: str) -> float:
-    """How surely "Setujui" and "Disetujui", or "Submit" and "Submitted", are one word."""
-    first, second = _stem(one), _stem(other)
-    negated = [bool(re.match(r"(tidak|not|un|belum)", each)) for each in (first, second)]
-    near = 0.8 * fuzz.partial_ratio(first, second) if min(len(first), len(second)) > 3 else 0
-    return max(fuzz.ratio(first, second), near) * (negated[0] == negated[1])
-
-
-def _akin(one: str, other: str) -> bool:
-    return _kinship(one, other) >= 75

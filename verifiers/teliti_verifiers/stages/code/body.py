@@ -10,9 +10,10 @@ from astroid.nodes import NodeNG
 from teliti_verifiers.findings import Edit, Severity
 from teliti_verifiers.index import Model
 from teliti_verifiers.sources import PythonSource
-from teliti_verifiers.stages.code.inference import Inference, argument, called_name, is_super, is_under_version_test
+from teliti_verifiers.stages.code.inference import Inference
 from teliti_verifiers.stages.code.orm import OrmCalls
 from teliti_verifiers.stages.code.scalars import check_scalar
+from teliti_verifiers.stages.code.trees import argument, called_name, is_super, is_under_version_test
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import CHANGED, depend_on, is_mistaken, nearest
 

@@ -6,7 +6,8 @@ from astroid import nodes
 from astroid.nodes import NodeNG
 
 from teliti_verifiers.stages.code.files import tree_of
-from teliti_verifiers.stages.code.inference import Inference, argument, called_name, decorators
+from teliti_verifiers.stages.code.inference import Inference
+from teliti_verifiers.stages.code.trees import argument, called_name, decorators
 from teliti_verifiers.stages.examination import Examination, Place
 
 

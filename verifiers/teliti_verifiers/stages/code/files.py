@@ -5,8 +5,9 @@ from astroid import nodes
 from teliti_verifiers.index import Model
 from teliti_verifiers.module import Subject
 from teliti_verifiers.stages.code.body import Body
-from teliti_verifiers.stages.code.inference import Inference, build, decorators
+from teliti_verifiers.stages.code.inference import Inference
 from teliti_verifiers.stages.code.routes import check_route
+from teliti_verifiers.stages.code.trees import build, decorators
 from teliti_verifiers.stages.examination import Examination
 from teliti_verifiers.stages.manifest import HOOKS
 

@@ -4,15 +4,14 @@ astroid says which assignments can reach a name. Its own inference stops there, 
 module imports and knows nothing of the ORM: the index takes over.
 """
 
-import ast
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
-from astroid import MANAGER, nodes
+from astroid import nodes
 from astroid.nodes import NodeNG
-from astroid.rebuilder import TreeRebuilder
 
 from teliti_verifiers.index import Model, Scope
+from teliti_verifiers.stages.code.trees import argument, called_name, is_super, scopes
 
 SAME_MODEL = {
     *("browse", "copy", "create", "ensure_one", "exists", "filtered", "filtered_domain", "new", "search"),
@@ -22,57 +21,6 @@ SAME_MODEL = {
 OF_ENV = {"user": "res.users", "company": "res.company", "companies": "res.company"}
 # Looking a name up takes time with each of its assignments. One that has this many is left unknown.
 MAX_BINDINGS = 100
-
-
-def build(tree: ast.Module, name: str = "", is_package: bool = False) -> nodes.Module:
-    module = TreeRebuilder(MANAGER).visit_module(tree, name, name, is_package)
-    for node in module.nodes_of_class(nodes.ImportFrom):
-        for imported, alias in node.names:
-            if imported != "*":
-                node.scope().set_local(alias or imported, node)
-    return module
-
-
-def scopes(node: NodeNG) -> Iterator[nodes.LocalsDictNodeNG]:
-    """The scopes that a name can come from. The body of a function does not see its class."""
-    inside_function = False
-    for parent in node.node_ancestors():
-        if isinstance(parent, nodes.LocalsDictNodeNG) and not (inside_function and isinstance(parent, nodes.ClassDef)):
-            yield parent
-        inside_function |= isinstance(parent, nodes.FunctionDef) and node.is_statement
-        node = parent
-
-
-def called_name(node: NodeNG) -> str:
-    """`route` for `route`, `http.route` and `http.route(...)`."""
-    node = node.func if isinstance(node, nodes.Call) else node
-    return node.attrname if isinstance(node, nodes.Attribute) else node.name if isinstance(node, nodes.Name) else ""
-
-
-def decorators(function: nodes.FunctionDef) -> dict[str, NodeNG]:
-    return {called_name(each): each for each in (function.decorators.nodes if function.decorators else ())}
-
-
-def argument(call: nodes.Call, position: int | None, keyword: str) -> NodeNG | None:
-    if position is not None and position < len(call.args):
-        return None if any(isinstance(each, nodes.Starred) for each in call.args) else call.args[position]
-    return next((each.value for each in call.keywords if each.arg == keyword), None)
-
-
-def is_super(node: NodeNG) -> bool:
-    return isinstance(node, nodes.Call) and isinstance(node.func, nodes.Name) and node.func.name == "super"
-
-
-def is_under_version_test(node: NodeNG) -> bool:
-    """Such code may be there for another series of Odoo."""
-    tests = (each.test for each in node.node_ancestors() if isinstance(each, nodes.If | nodes.IfExp))
-    sides = (
-        side
-        for test in tests
-        if isinstance(test, nodes.Compare)
-        for side in (test.left, getattr(test.left, "value", None))
-    )
-    return any(called_name(side) in ("version_info", "major_version", "serie", "series") for side in sides)
 
 
 def bindings(name: nodes.Name) -> list[NodeNG]:

@@ -12,7 +12,7 @@ from astroid.nodes import NodeNG
 
 from teliti_verifiers.index import Field, Model
 from teliti_verifiers.index.files import parse_expression
-from teliti_verifiers.stages.code.inference import argument, called_name, is_super
+from teliti_verifiers.stages.code.trees import argument, called_name, is_super
 from teliti_verifiers.stages.domains import check_domain
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import re
 from astroid import nodes
 
 from teliti_verifiers.stages.code.body import Body, is_conditional
-from teliti_verifiers.stages.code.inference import argument, called_name, decorators
+from teliti_verifiers.stages.code.trees import argument, called_name, decorators
 from teliti_verifiers.stages.hints import nearest
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from astroid import nodes
 from astroid.nodes import NodeNG
 
-from teliti_verifiers.stages.code.inference import called_name
+from teliti_verifiers.stages.code.trees import called_name
 
 if TYPE_CHECKING:
     from teliti_verifiers.stages.code.body import Body

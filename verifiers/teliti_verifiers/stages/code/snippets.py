@@ -9,7 +9,8 @@ from astroid import nodes
 from teliti_verifiers.index import Model
 from teliti_verifiers.index.records import Record
 from teliti_verifiers.stages.code.body import Body
-from teliti_verifiers.stages.code.inference import Inference, bindings, build
+from teliti_verifiers.stages.code.inference import Inference, bindings
+from teliti_verifiers.stages.code.trees import build
 from teliti_verifiers.stages.examination import Examination, Place
 from teliti_verifiers.stages.hints import nearest
 
