@@ -192,12 +192,8 @@ def _names_another(subject: Subject, marks: Marks) -> bool:
 
 def _means_the_open_one(subject: Subject, earlier: Antecedents, request: Request) -> bool:
     other = bool(request.document_id) and (not subject.document or subject.document.id != request.document_id)
-    return (
-        other
-        and bool(earlier.anaphor.phrase)
-        and not earlier.anaphor.points_back
-        and not earlier.anaphor.phrase.endswith(("nya", "it"))
-    )
+    phrase = earlier.anaphor.phrase
+    return other and bool(phrase) and not earlier.anaphor.points_back and not phrase.endswith(("nya", "it"))
 
 
 def _about_a_document(subject: Subject, marks: Marks) -> str:

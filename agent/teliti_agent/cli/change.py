@@ -15,12 +15,7 @@ from teliti_agent.changing.run import Outcome, change_module
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.diff import show_patch
 from teliti_agent.cli.endings import ENDINGS, reporting_errors
-from teliti_agent.cli.options import (
-    addons_path_option,
-    json_option,
-    model_option,
-    module_argument,
-)
+from teliti_agent.cli.options import addons_path_option, json_option, model_option, module_argument
 from teliti_agent.cli.request import clean_request
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.history import History
@@ -61,10 +56,8 @@ def change(
         request = clean_request(" ".join(words))
         # What is no module is refused before a model is fetched for it.
         History(module)
-        setup, opened = (
-            Setup(folders, Options(sandbox=not no_sandbox), on_changes, report.show_stage),
-            open_model(model),
-        )
+        setup = Setup(folders, Options(sandbox=not no_sandbox), on_changes, report.show_stage)
+        opened = open_model(model)
         record = RunRecord(request=request, model=opened.name)
         outcome = change_module(module, request, opened, person.reply, setup, record, person.clock)
     if as_json:

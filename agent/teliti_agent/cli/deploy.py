@@ -10,10 +10,7 @@ from rich.text import Text
 
 from teliti_agent.cli import report
 from teliti_agent.cli.asking import is_at_a_terminal
-from teliti_agent.cli.options import (
-    addons_path_option,
-    json_option,
-)
+from teliti_agent.cli.options import addons_path_option, json_option
 from teliti_agent.data import data_dir
 from teliti_agent.deploying.deployment import Deployment, Failed
 from teliti_agent.deploying.server import Declined

@@ -9,12 +9,7 @@ from rich.text import Text
 
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.endings import reporting_errors
-from teliti_agent.cli.options import (
-    addons_path_option,
-    json_option,
-    model_option,
-    module_argument,
-)
+from teliti_agent.cli.options import addons_path_option, json_option, model_option, module_argument
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.fixing.run import Outcome, Setup, fix_module
 

@@ -4,9 +4,7 @@ import os
 
 import click
 
-from teliti_agent.cli.options import (
-    model_option,
-)
+from teliti_agent.cli.options import model_option
 
 
 @click.command()

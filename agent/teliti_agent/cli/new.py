@@ -13,11 +13,7 @@ from rich.text import Text
 
 from teliti_agent.cli import asking, report
 from teliti_agent.cli.endings import ENDINGS, reporting_errors
-from teliti_agent.cli.options import (
-    json_option,
-    model_option,
-    screenshots_option,
-)
+from teliti_agent.cli.options import json_option, model_option, screenshots_option
 from teliti_agent.cli.request import clean_request
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.cli.spec_table import show_spec

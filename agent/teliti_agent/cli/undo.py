@@ -4,9 +4,7 @@ from pathlib import Path
 
 import click
 
-from teliti_agent.cli.options import (
-    module_argument,
-)
+from teliti_agent.cli.options import module_argument
 from teliti_agent.cli.report import printable
 from teliti_agent.history import History
 from teliti_agent.history.module import span

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import click
 
-from teliti_agent.cli.options import (
-    model_option,
-)
+from teliti_agent.cli.options import model_option
 from teliti_agent.cli.report import show_report
 from teliti_agent.hosting.assistant import Assistant, Settings, run_assistant
 from teliti_agent.hosting.tryout import DoesNotPass

@@ -10,11 +10,7 @@ from pathlib import Path
 
 import click
 
-from teliti_agent.cli.options import (
-    addons_path_option,
-    listed,
-    screenshots_option,
-)
+from teliti_agent.cli.options import addons_path_option, listed, screenshots_option
 from teliti_verifiers import STAGES, CannotJudge, Options, Report, Verdict, find_modules, fix
 from teliti_verifiers import verify as verify_module
 from teliti_verifiers.chain import OnStage, all_stages
