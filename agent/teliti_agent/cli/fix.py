@@ -12,6 +12,7 @@ from teliti_agent.cli.endings import reporting_errors
 from teliti_agent.cli.options import addons_path_option, json_option, model_option, module_argument
 from teliti_agent.cli.runs import RunRecord
 from teliti_agent.fixing.run import Outcome, Setup, fix_module
+from teliti_agent.questions import nobody
 
 STATUS = {"PASS": 0, "FAIL": 1, "DECLINED": 3}
 MARKS = {"fix": "green", "kept": "green", "back": "yellow"}
@@ -42,7 +43,7 @@ def fix(
             addons_paths=folders,
             sandbox=not no_sandbox,
             partial=partial,
-            ask=person.reply,
+            ask=person.ask if asking.is_at_a_terminal() else nobody,
             clock=person.clock,
             say=say,
             on_stage=report.show_stage,
