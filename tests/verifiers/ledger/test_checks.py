@@ -195,5 +195,5 @@ def test_an_entry_with_its_sides_swapped():
 def test_a_calculation(changes, expected):
     figures = {"base": "1200", "dpp": "1100", "rate": "12", "ppn": "132", "total": "1332", "whole_ppn": "132"} | changes
     given = Calculation((AskedLine(Decimal(1200)),), DAY, False, **{k: Decimal(v) for k, v in figures.items()})
-    _balance, tax, *_ = verify([], [given])
+    (tax,) = verify([], [given])
     assert ([finding.rule for finding in tax.findings], tax.status) == (expected, "failed" if expected else "passed")
