@@ -11,10 +11,14 @@ import psutil
 import pytest
 
 from teliti_agent.hosting.child import TELITI, Up
+from teliti_agent.hosting.database import Database
 from teliti_agent.hosting.processes import free_port, reserve_port
 from teliti_agent.hosting.rpc import OdooError
+from teliti_agent.hosting.storage import kept_books
 from teliti_agent.llm.choice import COMPACT
 from teliti_agent.llm.server import ServerModel
+from teliti_verifiers import CannotJudge
+from teliti_verifiers.runtime.trial import Stack
 
 
 def absent_model():
@@ -144,6 +148,25 @@ def test_books_are_kept_and_upgraded_and_take_a_new_password(tmp_path):
         with pytest.raises(OdooError, match="Access Denied"):
             second.login("admin", made)
     assert not (tmp_path / "PT-Satu/cluster/postmaster.pid").exists()
+
+
+def test_books_of_a_newer_release_are_refused_by_up_and_by_odoos_own_upgrade(tmp_path, monkeypatch):
+    monkeypatch.setenv("TELITI_DATA", str(tmp_path))
+    stack, newer = Stack.set_up(), "19.0.99.0.0"
+    with kept_books(stack, "baru") as books:
+        Database(books)._execute("UPDATE ir_module_module SET latest_version = %s WHERE name = 'teliti'", newer)
+        Database(books).note_addon("newer")
+        before = Database(books)._execute("SELECT * FROM ir_config_parameter ORDER BY id")
+
+    said = refusal("--database=baru", f"--port={free_port()}", absent_model())
+    assert f"from a newer release of Teliti (addon {newer}" in said
+
+    with kept_books(stack, "baru") as books:
+        database = Database(books)
+        assert database._execute("SELECT * FROM ir_config_parameter ORDER BY id") == before
+        with pytest.raises(CannotJudge, match="from a newer release of Teliti"):
+            books.install("teliti")
+        assert database.has_addon("newer") and database.addon_version() == newer
 
 
 def test_an_administrators_server_outlives_a_start_until_the_command_names_another(family, tmp_path):

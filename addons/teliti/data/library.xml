@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <odoo noupdate="1">
-    <!-- Each upload triggers this at once. The interval only catches a trigger that was lost. -->
+    <!-- Each upload triggers this at once. The interval catches a lost trigger, and another release's index. -->
     <record id="cron_documents" model="ir.cron">
         <field name="name">Teliti: read documents</field>
         <field name="model_id" ref="model_teliti_document"/>

@@ -45,7 +45,8 @@ class TelitiRoutine(models.Model):
     def _compute_is_published(self) -> None:
         for routine in self:
             latest = routine.version_ids[:1]
-            routine.is_published = bool(latest) and latest._graph().steps == routine._graph().steps
+            readable = bool(latest) and not latest._obstacle()
+            routine.is_published = readable and latest._graph().steps == routine._graph().steps
 
     def _routines(self) -> Self:
         return self

@@ -4,8 +4,9 @@ from datetime import date
 
 from odoo import models
 
+from teliti_agent.releases import is_newer_format
 from teliti_agent.week.check import week_check
-from teliti_agent.week.records import Accepted, Skipped, Task, Week
+from teliti_agent.week.records import FORMAT, Accepted, Skipped, Task, Week
 
 from ..books.desk import Desk
 from . import open_work
@@ -25,6 +26,11 @@ def accept(desk: Desk, run_id: int) -> Accepted:
     run._lock()
     if run.week_accepted:
         desk.refuse("That plan is already accepted.", "Rencana itu sudah diterima.")
+    if is_newer_format(run.result, FORMAT):
+        desk.refuse(
+            "That plan is from a newer release of Teliti. Ask for a new one.",
+            "Rencana itu berasal dari rilis Teliti yang lebih baru. Mintalah rencana baru.",
+        )
     week = Week.model_validate(run.result)
     workable, still_open = working_days(env, desk.today, max(desk.today, week.days[-1].date)), open_work.deadlines(env)
     moved, skipped = [], []

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
 
+from teliti_agent.releases import is_newer_format
 from teliti_verifiers import CannotJudge
 
 FORMAT = 1
@@ -368,7 +369,9 @@ def load_spec(file: Path) -> ModuleSpec:
     if len(content) > MAX_SPEC_BYTES:
         raise CannotJudge(f"{file} is larger than the 1 MB that a spec may be.")
     try:
-        return ModuleSpec.model_validate(json.loads(content))
+        if is_newer_format(stored := json.loads(content), FORMAT):
+            raise CannotJudge(f"{file} is from a newer release of Teliti: upgrade Teliti to open it.")
+        return ModuleSpec.model_validate(stored)
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, fault['loc'])) or 'spec'}: {fault['msg']}" for fault in error.errors()]
         raise CannotJudge(f"{file} is no valid spec of format {FORMAT}. {faults[0]}") from error

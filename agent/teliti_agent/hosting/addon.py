@@ -8,6 +8,7 @@ from pathlib import Path
 import teliti_agent
 import teliti_verifiers
 from teliti_verifiers.errors import CannotJudge
+from teliti_verifiers.index import Addon
 
 ADDON = "teliti"
 
@@ -19,6 +20,11 @@ def addons_path() -> Path:
         if (folder / ADDON / "__manifest__.py").is_file():
             return folder
     raise CannotJudge("This copy of Teliti lacks its Odoo addon: install Teliti again.")
+
+
+def addon_version() -> str:
+    """It is also the version of the addon's records, so a release that changes them raises it."""
+    return str(Addon(addons_path() / ADDON).manifest["version"])
 
 
 def addon_digest() -> str:

@@ -12,7 +12,7 @@ import httpx
 
 from teliti_agent.deploying.snapshot import Snapshot
 from teliti_agent.hosting import storage
-from teliti_agent.hosting.addon import addon_digest
+from teliti_agent.hosting.addon import addon_digest, addon_version
 from teliti_agent.hosting.database import Database
 from teliti_agent.hosting.front import open_front
 from teliti_agent.hosting.installation import Installation
@@ -21,6 +21,7 @@ from teliti_agent.hosting.processes import free_ports, reserve_port
 from teliti_agent.hosting.templates import install_addon
 from teliti_agent.hosting.tryout import copies_in, gather, load
 from teliti_agent.memory.encoder import load_encoder
+from teliti_agent.releases import newer_addon
 from teliti_verifiers.environment.progress import step
 from teliti_verifiers.errors import CannotJudge
 from teliti_verifiers.runtime.trial import Stack
@@ -147,6 +148,8 @@ def run_assistant(settings: Settings) -> Iterator[Assistant]:
             model = serving.enter_context(start_model(settings.model))
         open_books = storage.temporary_books if settings.temporary else storage.kept_books
         books = parts.enter_context(open_books(stack, settings.database))
+        if reason := newer_addon(Database(books).addon_version(), addon_version()):
+            raise CannotJudge(reason)
         if not model and is_administrators(Database(books), settings.model):
             model = Model("the server that an administrator chose in Odoo's settings")
         assistant = Assistant(settings, books, model or serving.enter_context(start_model(settings.model)))

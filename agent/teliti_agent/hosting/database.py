@@ -52,6 +52,11 @@ class Database:
     def installed(self) -> set[str]:
         return {name for (name,) in self._execute("SELECT name FROM ir_module_module WHERE state = 'installed'")}
 
+    def addon_version(self) -> str:
+        """Of the addon that last installed or upgraded these books. Empty if it is not installed."""
+        rows = self._execute("SELECT latest_version FROM ir_module_module WHERE name = 'teliti'")
+        return (rows and rows[0][0]) or ""
+
     def has_addon(self, digest: str) -> bool:
         return "teliti" in self.installed() and self.parameter("teliti.addon_digest") == digest
 

@@ -11,6 +11,7 @@ from teliti_agent.routines.literals import read_literal
 from teliti_agent.routines.types import describe, fits, parts
 from teliti_agent.tools import Tool
 
+FORMAT = 1
 MOST_STEPS = 50
 Words = tuple[str, str]
 """In English and in Indonesian."""

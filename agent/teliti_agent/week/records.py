@@ -8,6 +8,7 @@ from pydantic import Field
 from teliti_agent.accounting.records import Record
 from teliti_agent.accounting.reports import Report
 
+FORMAT = 1
 MOST_A_DAY = 6
 MOST_NAMED = 30
 # An activity that is due later than this after the week is not brought forward.

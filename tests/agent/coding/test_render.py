@@ -123,7 +123,8 @@ def test_a_repair_may_move_a_field_and_no_more():
         ("", "not JSON"),
         ("[" * 100_000, "not JSON"),
         (" " * 1_000_001, "larger than"),
-        (json.dumps(content(module={"format": 2})), "format: Input should be 1"),
+        (json.dumps(content(module={"format": 2})), "from a newer release of Teliti"),
+        (json.dumps(content(module={"format": "one"})), "format: Input should be 1"),
         (json.dumps(content(module={"name": "../up"})), "name: String should match"),
         (json.dumps(content(CODE | {"name": "code\n"})), "fields.0.name"),
         (json.dumps(content(CODE | {"requierd": True})), "requierd: Extra inputs"),
@@ -131,7 +132,7 @@ def test_a_repair_may_move_a_field_and_no_more():
         (json.dumps(content(CODE | {"type": "date", "default": "soon"})), "soon"),
         (json.dumps(content(CODE, CODE)), "code is there 2 times"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_spec_gets_its_cause(tmp_path, text, message):
     (tmp_path / "spec.json").write_text(text)

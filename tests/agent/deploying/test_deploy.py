@@ -47,6 +47,8 @@ def test_an_upgrade_ships_what_passed_and_leaves_a_backup_that_restores(shop, wr
     assert shop.sql("SELECT 1 FROM ir_config_parameter WHERE key = 'database.is_neutralized'") == []
 
     backup = Path(result["backup"])
+    facts = {"database": "shop", "addons": str(shop.addons), "module": "shelf", "version": "19.0.1.0.0"}
+    assert json.loads((backup / "backup.json").read_bytes()) == {"format": 1, **facts, "replaced_by": passed}
     assert digest_of(backup / "module") == before["folders"]["shelf"]
     shop.sql("CREATE DATABASE restored TEMPLATE teliti", "postgres")
     shop.sql("DROP OWNED BY CURRENT_USER", "restored")

@@ -1,6 +1,9 @@
 """The order of a run, its roll-backs, its memory and its guard. The model is scripted here."""
 
+import sqlite3
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -124,6 +127,15 @@ def test_a_remembered_repair_yields_to_what_the_module_now_says(patient):
     assert [each.fix().repairs[0]["by"] for each in (one, two)] == ["code", "memory"]
     assert three.edit(PY, "(note.topic or", "(note.name or").fix().verdict == "PASS"
     assert 'depends("name")' in three.read(PY)
+
+
+def test_a_repair_that_was_stored_in_format_1_is_still_used(pad):
+    sample = Path(__file__).parents[3] / "fixtures/stored/1/lessons.sql"
+    Lessons().file.parent.mkdir()
+    with closing(sqlite3.connect(Lessons().file)) as database:
+        database.executescript(sample.read_text(encoding="utf-8"))
+    assert pad.edit(PY, 'depends("topic")', 'depends("subject")').fix().repairs[0]["by"] == "memory"
+    assert 'depends("topic")' in pad.read(PY)
 
 
 def test_an_indentation_is_not_remembered(pad):

@@ -29,6 +29,8 @@ class TelitiDocument(models.Model):
     def _work(self) -> None:
         """One slice for each pass, and then to the back: a long document holds up neither requests nor short ones."""
         try:
+            if outdated := self.env["teliti.shard"]._outdated_documents():
+                outdated[0].action_read_again()
             if document := self.search(UNFINISHED, order="write_date, id", limit=1):
                 document._advance()
             self.env.cr.commit()

@@ -44,6 +44,11 @@ class TelitiShard(models.Model):
         hits = search(query, (_shelf.get(checksum, partial(self._data, shard.id)) for checksum, shard in shards))
         return [(shards[hit.shard][1]._passage(hit.place), hit.score) for hit in hits]
 
+    @api.model
+    def _outdated_documents(self) -> models.Model:
+        """Those that another release indexed. No search finds them until they are read again."""
+        return self.search_fetch([("format", "!=", FORMAT)], ["document_id"], order="id").document_id
+
     def _data(self, shard_id: int) -> bytes:
         """Past the ORM, whose cache would hold a second copy of every shard."""
         ((data,),) = self.env.execute_query(SQL("SELECT data FROM teliti_shard WHERE id = %s", shard_id))

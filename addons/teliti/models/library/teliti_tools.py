@@ -98,7 +98,8 @@ class TelitiTools(models.AbstractModel):
             return say(
                 "None is uploaded yet: see Teliti > Documents.", "Belum ada yang diunggah: lihat Teliti > Dokumen."
             )
-        groups = {say("Still being read", "Masih dibaca"): Domain(UNFINISHED)}
+        outdated = Domain("id", "in", self.env["teliti.shard"]._outdated_documents().ids)
+        groups = {say("Still being read", "Masih dibaca"): Domain(UNFINISHED) | outdated}
         if failed:
             groups[say("Not readable", "Tidak terbaca")] = Domain("state", "=", "failed")
         names = {words: documents.search(own & domain, limit=5).mapped("name") for words, domain in groups.items()}
