@@ -56,7 +56,9 @@ def list_files(repository: str) -> list[str]:
     import huggingface_hub
 
     try:
-        return [file.rfilename for file in huggingface_hub.model_info(repository).siblings or ()]
+        # Unlike a download, this call would wait for ever.
+        about = huggingface_hub.model_info(repository, timeout=huggingface_hub.constants.HF_HUB_DOWNLOAD_TIMEOUT)
+        return [file.rfilename for file in about.siblings or ()]
     except _hub_errors() as error:
         raise _unavailable(repository, error) from error
 

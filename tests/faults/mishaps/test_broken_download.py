@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from itertools import repeat
 
 import pytest
@@ -38,6 +39,13 @@ def test_a_stalled_download_of_odoo_is_given_up(desk, server, monkeypatch):
     with pytest.raises(CannotJudge, match=r"Could not fetch Odoo .*timed out"):
         odoo.odoo_source()
     assert kept(desk) == set()
+
+
+def test_a_hub_that_never_answers_is_given_up(desk):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        desk.env |= {"HF_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}", "HF_HUB_DOWNLOAD_TIMEOUT": "1"}
+        status, output = desk.run("eval", "--model=some/model")
+    assert (status, output) == (2, "teliti: Could not download some/model: timed out\n")
 
 
 @pytest.mark.parametrize(
