@@ -34,7 +34,6 @@ from . import teliti_routine_version
 from . import teliti_schedule
 from . import teliti_run_routine
 from . import teliti_run_history
-from . import teliti_run_conversation
 from . import teliti_run_release
 from . import teliti_conversation_list
 from . import memory

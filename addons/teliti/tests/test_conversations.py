@@ -113,15 +113,6 @@ class TestMessages(ConversationCase):
         for typed, numbers in ("", list(range(30, 22, -1))), ("3", [3]), ("FIRST", [1]), ("9" * 20, []):
             self.assertEqual([each["number"] for each in conversation.find_messages(typed)], numbers)
 
-    def test_an_upgrade_numbers_old_runs_and_none_of_them_is_new(self):
-        old = self.say("two", self.say("one"))
-        self.env.flush_all()
-        self.env.cr.execute("UPDATE teliti_run SET number = NULL; UPDATE teliti_conversation SET last_number = NULL")
-        self.env.invalidate_all()
-        self.env["teliti.run"]._number_old_runs()
-        self.assertEqual(self.listed(column="status"), [False])
-        self.assertEqual(self.numbers(self.say("three", old)), [1, 2, 3])
-
 
 class TestRemoval(ConversationCase):
     def test_it_is_gone_by_every_route_and_the_log_is_whole(self):
