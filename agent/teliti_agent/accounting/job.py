@@ -16,7 +16,6 @@ from teliti_agent.accounting.marks import Marks
 from teliti_agent.accounting.plans import Planner
 from teliti_agent.accounting.pointers import named_numbers, without_pointers
 from teliti_agent.accounting.recall import load_tagger
-from teliti_agent.accounting.subjects import subjects
 from teliti_agent.accounting.trace import untraced
 from teliti_agent.controller import Result
 from teliti_agent.judge import Judge
@@ -150,7 +149,7 @@ class RequestJob(LedgerJob):
 
     def _check(self) -> Sequence[Check]:
         said, numbers = [self._text, *self._judge.answers], {each["number"] for each in self._resolved}
-        earlier = [each.message for each in subjects(self._request.history) if numbers & set(each.numbers)]
+        earlier = [each.message for each in self._request.subjects if numbers & set(each.numbers)]
         faults = tuple(untraced([call for call, _ in self._done], said, self._language, earlier))
         return [
             replace(check, status="failed", findings=(*check.findings, *faults))
