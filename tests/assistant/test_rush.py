@@ -2,12 +2,15 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from unittest.mock import Mock
 
 import pytest
 from rush import trials
-from rush.errands import flood, new_errand, rivals, send
+from rush.errands import flood, insist, new_errand, rivals, send
 from rush.invariants import breaches
 from rush.site import open_site, until
+
+from teliti_agent.hosting.rpc import OdooError
 
 
 @pytest.fixture(scope="module")
@@ -96,6 +99,11 @@ def test_a_run_whose_worker_is_killed_halfway_through_an_invoice_goes_on_by_itse
 def test_a_full_queue_refuses_clearly(site):
     assert flood(site) == ["You already have 10 requests waiting. Ask again when one ends."] * 2
     assert [bool(replies) for replies in site.front.served.values()] == [True, True]
+
+
+def test_a_user_tries_again_when_the_database_dies_during_the_check_of_the_session():
+    user = Mock(side_effect=[OdooError("odoo.exceptions.AccessDenied", "Access Denied"), 7])
+    assert insist(user, "teliti.run", "ask", "1 + 1") == 7
 
 
 def test_the_books_are_whole_after_kills(site):

@@ -27,6 +27,8 @@ MESSAGES = {
     "never approved": (POSTED,),
 }
 REFUSAL = "odoo.exceptions.UserError"
+# Odoo denies access when it loses its database while it checks a session.
+DENIAL = "odoo.exceptions.AccessDenied"
 
 
 @dataclass
@@ -67,7 +69,7 @@ def insist(user: Session, *call: Any, **options: Any) -> Any:
         except httpx.HTTPError:
             return []
         except OdooError as error:
-            if error.kind.startswith("psycopg2") and "Serialization" not in error.kind:
+            if error.kind == DENIAL or (error.kind.startswith("psycopg2") and "Serialization" not in error.kind):
                 return []
             raise
 
