@@ -22,7 +22,11 @@ NOUNS = {"partner": ("contact", "kontak"), "account": ("account", "akun")}
 
 
 def names(marks: Marks, tag: str) -> list[str]:
-    spans = marks.spans(tag) or marks.tagging.runs(tag, (marks.tagging.odds(tag) > POSSIBLE).tolist())
+    odds = marks.tagging.odds(tag)
+    # A name that was more likely taken back is no stand-in for the one that is missing.
+    spans = marks.spans(tag) or marks.tagging.runs(
+        tag, ((odds > POSSIBLE) & (odds > marks.tagging.odds("old"))).tolist()
+    )
     found = (_whole_name(marks, span) if tag == "partner" else span.text for span in spans)
     return list(dict.fromkeys(name for name in found if tag != "ref" or re.search(r"\d", name)))
 

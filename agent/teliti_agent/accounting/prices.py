@@ -9,6 +9,7 @@ from decimal import Decimal
 from teliti_agent.accounting.amounts import Number, figure, money
 from teliti_agent.accounting.doubts import amount_of, ask_amount, choose_amount, go_on
 from teliti_agent.accounting.marks import PRICES, Marks
+from teliti_agent.accounting.measures import counted_in, is_pack, names_a_pack, priced_per, same
 from teliti_agent.accounting.numerals import from_figures
 from teliti_agent.accounting.records import Line
 from teliti_agent.accounting.treatment import treat
@@ -96,8 +97,9 @@ class Pricing:
 
     def _line(self, role: str, number: Number, item: str, counts: Sequence[Number]) -> Line:
         price, quantity = amount_of(self._judge, number), self._quantity(counts)
-        if role == "unit" and not counts and self._booking:
-            quantity = ask_amount(self._judge, f"How many at {number.text}?", f"Berapa banyak @ {number.text}?")
+        if self._miscounted(role, number, counts[0]) if counts else self._uncounted(role, number):
+            role, each = "unit", number.text + (f"/{per}" if (per := priced_per(self._marks.text, number)) else "")
+            quantity = ask_amount(self._judge, f"How many at {each}?", f"Berapa banyak @ {each}?")
         if role == "maybe" and quantity != 1:
             many = figure(quantity, self._judge.language)
             role = self._judge.choose(
@@ -108,6 +110,26 @@ class Pricing:
         if role == "price" and quantity != 1:
             item, quantity = f"{item} ({figure(quantity, self._judge.language)})".strip()[:500], Decimal(1)
         return Line(description=item, price=price, quantity=quantity)
+
+    def _uncounted(self, role: str, price: Number) -> bool:
+        """Whether this is the price of one, of which the request has more than memory found."""
+        text, per = self._marks.text, priced_per(self._marks.text, price)
+        unused = (each for each in self._marks.numbers if self._marks.tagging.roles(each.start, each.end)[""] > 0.5)
+        if per and any(same(per, counted_in(text, number)) for number in unused):
+            return True
+        of_one = role == "unit" or (role == "maybe" and self._marks.odds(price.start, price.end, TAGS)["unit"] > 0.5)
+        return of_one and (self._booking or (names_a_pack(text) and not is_pack(per)))
+
+    def _miscounted(self, role: str, price: Number, count: Number) -> bool:
+        """Whether the count is of another measure than the price, as two dozen are at a price for each."""
+        text = self._marks.text
+        per, counted = priced_per(text, price), counted_in(text, count)
+        if per and counted:
+            return not same(per, counted)
+        # "5 lusin @ 36.000" is how a receipt gives the price of a dozen.
+        return (
+            role != "price" and is_pack(counted) and not re.fullmatch(r" ?\w+ ?[@x×] ?", text[count.end : price.start])
+        )
 
     def _quantity(self, counts: Sequence[Number]) -> Decimal:
         if not counts:

@@ -50,6 +50,9 @@ def question(run):
         ("[500rb|unit] x [3|qty], [ongkir|item] [500rb|price]", 2_000_000, 220_000),
         ("[2,5jt|price] diskon [20%|disc]", 2_000_000, 220_000),
         ("[2,5jt|price] potong [500rb|disc]", 2_000_000, 220_000),
+        ("[4|qty] lusin @ [500rb|unit]", 2_000_000, 220_000),
+        ("[4|qty] kilo, sekilonya [500rb|unit]", 2_000_000, 220_000),
+        ("[2jt|price] per bulan, tempo [30 hari|due]", 2_000_000, 220_000),
         ("[3jt|old] eh [2jt|price] ([dua juta rupiah|same])", 2_000_000, 220_000),
         ("total [2jt|total], ppn [220rb|vat]", 2_000_000, 220_000),
     ],
@@ -91,6 +94,10 @@ def test_the_answer_spells_out_miliar_and_each_assumption(ask):
         ("ya", "Berapa jumlahnya?", ["Rp 800.000"], 800_000),
         ("[10|qty] sak [5jt|maybe]", "5jt itu harga satuan", ["Satuan"], 50_000_000),
         ("[10|qty] sak [5jt|maybe]", "5jt itu harga satuan", ["Seluruhnya"], 5_000_000),
+        ("[2|qty] lusin, per pcs [45k|unit]", "Berapa banyak @ 45k/pcs?", ["24"], 1_080_000),
+        ("[2|qty] kodi, satunya [45k|unit]", "Berapa banyak @ 45k?", ["40"], 1_800_000),
+        ("[2|qty] ton, [9rb|unit]/kg", "Berapa banyak @ 9rb/kg?", ["2000"], 18_000_000),
+        ("45kg, [100rb|price]/kg", "Berapa banyak @ 100rb/kg?", ["45"], 4_500_000),
         ("[4jt|price] ([empat puluh juta|same])", "“empat puluh", ["Rp40.000.000 (40 juta)"], 40_000_000),
         ("[4jt|price], [jala|item] [1jt|price], total [6jt|total]", "“6jt” tidak sama", ["ya"], 5_000_000),
         ("[4jt|price] ppn [10%|rate]", "Anda menulis 10%", ["ya"], 4_000_000),
@@ -105,6 +112,18 @@ def test_what_is_unclear_is_a_question_and_the_answer_goes_on(ask, words, asked,
     run = ask(SALE + words, *answers)
     assert booked(run).base == base
     assert len({each.text for each in run.asked}) == len(answers)
+
+
+@pytest.mark.parametrize("opening", [SALE, "@ppn berapa ppn "])
+def test_a_pack_that_is_no_number_is_not_taken_for_one_piece(ask, opening):
+    text, doubts = opening + "[selusin|qty], satunya [50rb|unit]", {"50rb": {"unit": 0.8, "price": 0.2}}
+    assert question(ask(text, doubts=doubts)).text.startswith("Berapa banyak @ 50rb?")
+    assert ask(text, "12", doubts=doubts).reply.figures["base"] == 600_000
+
+
+def test_a_name_that_may_have_been_taken_back_is_not_the_partner(ask):
+    text = "@invoice tagih [2jt|price] ke [PT Angsa|old] atau [CV Camar|old]"
+    assert question(ask(text, doubts={"PT Angsa": {"old": 0.6, "partner": 0.4}})).text.startswith("Siapa pelanggan")
 
 
 def test_lines_with_different_treatments_are_each_asked_about(ask):
