@@ -1,5 +1,6 @@
 """Runs side by side, and parts killed under them, on kept books with multi-worker Odoo and two scripted servers."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from unittest.mock import Mock
@@ -94,6 +95,13 @@ def test_a_run_whose_worker_is_killed_halfway_through_an_invoice_goes_on_by_itse
             worker.kill()
     assert settled(site, errand) == ["done"] * 3
     assert site.sql("SELECT run_id FROM teliti_event WHERE name = 'restart'") == [(errand.runs[0],)]
+
+
+def test_a_text_whose_model_server_is_killed_midway_is_not_given_as_whole(site):
+    errand = sent(site, "text")
+    until(lambda: site.front.midway, 0.02)
+    trials.kill(site, "model server", random.Random(0))
+    assert settled(site, errand) == ["done", "failed"]
 
 
 def test_a_full_queue_refuses_clearly(site):

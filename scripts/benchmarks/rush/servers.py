@@ -45,6 +45,8 @@ class Front(ThreadingHTTPServer):
         self.served = Counter[int]()
         self.writing = threading.Event()
         self.writing.set()
+        self.midway: set[object] = set()
+        """The requests whose text has begun and not ended."""
 
 
 class _Relay(BaseHTTPRequestHandler):
@@ -52,7 +54,7 @@ class _Relay(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         body, front = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.server
-        if b'"stream":true' in body.replace(b" ", b""):
+        if streaming := b'"stream":true' in body.replace(b" ", b""):
             front.writing.wait()
         # Inference has its own turns, or the cheap requests between them could leave it all to one server.
         inference = self.path.endswith("completions")
@@ -67,6 +69,8 @@ class _Relay(BaseHTTPRequestHandler):
                     self.end_headers()
                     while piece := reply.read1():
                         self.wfile.write(piece)
+                        front.midway |= {self} if streaming else set()
+                front.midway.discard(self)
                 return
         self.send_error(502)
 

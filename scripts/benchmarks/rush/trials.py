@@ -51,7 +51,7 @@ def at_work(site: Site, requests: int, chance: random.Random) -> Iterator[tuple[
 
 
 def kills(site: Site, requests: int, victims: Sequence[str], seed: int) -> Outcome:
-    """Each is killed within half a second of a random request's end."""
+    """Each is killed within half a second of a random request's end, and a model server in the middle of a text."""
     chance = random.Random(seed)
 
     def ended() -> int:
@@ -63,6 +63,8 @@ def kills(site: Site, requests: int, victims: Sequence[str], seed: int) -> Outco
         for point, victim in zip(points, victims, strict=True):
             until(lambda point=point: ended() > point or finished())
             time.sleep(chance.random() / 2)
+            if victim == "model server":
+                until(lambda: site.front.midway or finished(), 0.02)
             running, killed = set(site.runs_in("running")), time.monotonic()
             kill(site, victim, chance)
             until(lambda running=running: running.isdisjoint(site.runs_in("queued", "running")))
