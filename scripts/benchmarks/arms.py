@@ -45,6 +45,8 @@ def compare(job: str, cases: Sequence[dict[str, Any]], attempt: Attempt, sizes: 
     print(score(f"{job}, whole", [each.verdict for each in whole]), flush=True)
     for part in PARTS:
         same = whole[: sizes.memory_sample] if part == "memory" else whole
+        if not same:
+            continue
         if len(same) < len(whole):
             print(score(f"{job}, whole, on the next arm's cases", [each.verdict for each in same]), flush=True)
         verdicts = [(run(at, part) if part in each.used else each).verdict for at, each in enumerate(same)]

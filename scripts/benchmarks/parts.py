@@ -34,9 +34,10 @@ JOBS = {
 @click.argument("job", type=click.Choice(list(JOBS)))
 @click.argument("file", type=click.Path(exists=True, path_type=Path), required=False)
 @click.option("--sample", type=click.IntRange(1), help="Just this many cases, drawn from each kind by --seed.")
-@click.option("--memory-sample", type=click.IntRange(1), help="Fewer still without memory, which is the slow arm.")
+@click.option("--memory-sample", type=click.IntRange(0), help="Fewer still without memory, which is the slow arm.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--install", is_flag=True, help="Install each module too. Otherwise the static stages judge it.")
+@click.option("--customised", is_flag=True, help="For accounting: let another addon add stamp duty to large invoices.")
 @click.option("--quiet", is_flag=True, help="Keep held-out cases unseen: print the totals only.")
 @click.option("--model", envvar="TELITI_MODEL", default="compact")
 def parts(
@@ -46,6 +47,7 @@ def parts(
     memory_sample: int | None,
     seed: int,
     install: bool,
+    customised: bool,
     quiet: bool,
     model: str,
 ) -> None:
@@ -65,7 +67,7 @@ def parts(
     """
     file, sizes = file or CASES / JOBS[job][0], Sizes(sample, memory_sample, seed, quiet)
     if job == "accounting":
-        _in_odoo(file, sizes, model)
+        _in_odoo(file, sizes, customised, model)
         return
     cases = sample_of(_faults(file) if job == "fix" else read_cases(file), JOBS[job][1], sample, seed)
     with closing(open_model(model)) as opened, tempfile.TemporaryDirectory(prefix="teliti-") as data:
@@ -78,7 +80,7 @@ def _faults(file: Path) -> list[Case]:
     return [{**case, "files": corpus["bases"][case["base"]]} for case in corpus["cases"] if case["expect"] == "FAIL"]
 
 
-def _in_odoo(file: Path, sizes: Sizes, model: str) -> None:
+def _in_odoo(file: Path, sizes: Sizes, customised: bool, model: str) -> None:
     stack = Stack.set_up()
     load_encoder()
     template = assistant_template(stack)
@@ -89,7 +91,7 @@ def _in_odoo(file: Path, sizes: Sizes, model: str) -> None:
             Database(books).take_identity()
             served.wait_until_warm()
             script = f"import sys\nsys.path.append({str(HERE)!r})\n{(HERE / 'inside/switching_off.py').read_text()}"
-            script += f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r})\n"
+            script += f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r}, {customised})\n"
             odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
             odoo.process.communicate(script.encode())
             if odoo.process.returncode:

@@ -9,11 +9,15 @@ from arms import Sizes, Trial, compare, watching
 from cases import read_cases, sample_of
 from forgetting import without_taggers
 from ledger import Office
+from odoo import api
+from odoo.fields import Command
 from odoo.service.model import call_kw
 
 from teliti_agent.accounting.job import RequestJob
 from teliti_agent.accounting.recall import load_tagger
 from teliti_agent.llm.server import ServerModel
+
+STAMP, STAMPED_ABOVE = 10_000, 5_000_000
 
 
 class Shell:
@@ -39,8 +43,27 @@ class Shell:
         return json.loads(json.dumps(result, default=str))
 
 
-def examine(env: Any, file: str, model_url: str, sizes: Sizes) -> None:
+def add_stamp_duty(env: Any) -> None:
+    """As another addon might, unknown to Teliti."""
+    moves = type(env["account.move"])
+    create = moves.create
+
+    @api.model_create_multi
+    def with_stamp(self: Any, values: list[dict[str, Any]]) -> Any:
+        created = create(self, values)
+        # The judge's own documents, which the administrator makes, stay as the cases describe them.
+        for move in created.filtered(lambda move: move.move_type == "out_invoice" and not move.env.user._is_admin()):
+            if move.amount_total > STAMPED_ABOVE:
+                move.invoice_line_ids = [Command.create({"name": "Meterai", "price_unit": STAMP, "tax_ids": []})]
+        return created
+
+    moves.create = with_stamp
+
+
+def examine(env: Any, file: str, model_url: str, sizes: Sizes, customised: bool) -> None:
     office, model = Office(Shell(env)), ServerModel(model_url)
+    if customised:
+        add_stamp_duty(env)
 
     def attempt(case: dict[str, Any], off: str | None) -> Trial:
         office.admin("ir.config_parameter", "set_param", "teliti.model_url", off != "model" and model_url)
