@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator
+from itertools import product
 from typing import Any, TypeVar
 
 from teliti_agent.accounting.books import Request
@@ -19,6 +20,7 @@ Found = TypeVar("Found")
 Lookup = Generator[Call, Any, Found]
 
 NOUNS = {"partner": ("contact", "kontak"), "account": ("account", "akun")}
+_OR = re.compile(r",? ?(?:atau|ato|atw|apa|or|/) ?", re.IGNORECASE)
 
 
 def names(marks: Marks, tag: str) -> list[str]:
@@ -76,9 +78,18 @@ def _identify(judge: Judge, kind: str, name: str) -> Lookup[Match]:
     raise AssertionError("unreachable")
 
 
+def _alternatives(marks: Marks) -> list[str]:
+    """Memory may take one name of "PT A or PT B" as withdrawn."""
+    return [
+        old.text
+        for old, partner in product(marks.spans("old"), marks.spans("partner"))
+        if _OR.fullmatch(marks.tagging.between(*sorted((old, partner), key=lambda span: span.first)))
+    ]
+
+
 def named_partner(marks: Marks) -> Lookup[Match | None]:
     matches = {}
-    for name in names(marks, "partner"):
+    for name in [*names(marks, "partner"), *_alternatives(marks)]:
         match = yield from identify(marks.judge, "partner", name)
         matches[match.label] = match
         if name.casefold() != match.name.casefold() and not isinstance(match, Recalled):

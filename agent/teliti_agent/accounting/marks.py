@@ -6,7 +6,8 @@ from typing import Any
 
 from teliti_agent.accounting.amounts import Number, find_numbers, spelt_out
 from teliti_agent.accounting.dates import find_dates
-from teliti_agent.accounting.doubts import SURE
+from teliti_agent.accounting.doubts import LIKELY, SURE
+from teliti_agent.accounting.measures import counted_in, priced_per
 from teliti_agent.judge import Judge, normalised
 from teliti_agent.memory.tagger import Odds, Span, Tagging
 
@@ -89,6 +90,8 @@ class Marks:
         best, second = list(odds)[:2] if len(odds) > 1 else (UNUSED, UNUSED)
         if odds[best] >= (SURE if number.is_money or best != UNUSED else 1 - POSSIBLE):
             return best
+        if odds[best] >= LIKELY and self._is_measured(number, best):
+            return best
         if sum(odds.get(role, 0) for role in PRICES) >= SURE:
             return "maybe"
         offered = [role for role in ROLES if role in (best, second, UNUSED, "disc" if number.percent else "price")]
@@ -96,6 +99,12 @@ class Marks:
         words = f"“{number.text}”" + (f" ({again})" if again > 1 else "")
         options = {role: self.judge.say(*ROLES[role]) for role in offered}
         return self.judge.choose(f"What is {words} in your request?", f"{words} di permintaan Anda itu apa?", options)
+
+    def _is_measured(self, number: Number, role: str) -> bool:
+        """A second reader: "45 kg" is a count where a price is for one, and "9rb/kg" such a price beside a count."""
+        if role == "qty":
+            return bool(not number.is_money and counted_in(self.text, number) and self.spans("unit"))
+        return bool(role == "unit" and priced_per(self.text, number) and self.spans("qty"))
 
     def _spell(self, number: Number, role: str) -> None:
         if number.scale == "M" and len(number.readings) == 1 and role != "qty":

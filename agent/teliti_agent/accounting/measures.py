@@ -11,6 +11,8 @@ _MEASURES = (
     "pcs pc piece buah biji unit potong lembar batang botol bottle sheet",
     "dus kardus karton carton box",
     "rim ream",
+    "drum",
+    "sak karung sack",
     "gram gr",
     "kg kilo kilogram",
     "kuintal kwintal",

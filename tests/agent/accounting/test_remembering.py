@@ -22,7 +22,7 @@ from teliti_agent.rules import Refusal
 
 PARTNERS = {1: "PT Angsa", 2: "PT Bangau Laut", 3: "PT Bangau Darat"}
 ACCOUNTS = ("6511", "1111", "Listrik")
-TAGS = ["partner", "acct", "dr", "cr", "nick", "them", "item", "price"]
+TAGS = ["partner", "acct", "dr", "cr", "nick", "them", "item", "price", "old"]
 
 
 def marked(line, *answers):

@@ -126,6 +126,17 @@ def test_a_name_that_may_have_been_taken_back_is_not_the_partner(ask):
     assert question(ask(text, doubts={"PT Angsa": {"old": 0.6, "partner": 0.4}})).text.startswith("Siapa pelanggan")
 
 
+def test_two_partners_joined_by_or_are_a_question(ask):
+    run = ask("@invoice tagih [2jt|price] ke [PT Angsa|partner] atau [CV Camar|old] ya")
+    assert question(run).options == ("PT Angsa", "CV Camar")
+
+
+@pytest.mark.parametrize(("measure", "base"), [("kg", [2_000_000]), ("lantai", [])])
+def test_a_measure_settles_a_likely_count(ask, measure, base):
+    run = ask(SALE + f"[4|qty] {measure} @ [500rb|unit]", doubts={"4": {"qty": 0.8}})
+    assert [document.base for document in run.books.created] == base
+
+
 def test_lines_with_different_treatments_are_each_asked_about(ask):
     run = ask(SALE + "[3jt|price] [bebas ppn|notaxline], [jala|item] [1jt|price]", "Tanpa PPN", "Belum termasuk PPN")
     assert (booked(run).base, booked(run).ppn) == (4_000_000, 110_000)
