@@ -16,7 +16,7 @@ Parsed = TypeVar("Parsed")
 
 # Above CERTAIN no vote could bring the odds under SURE, and below LIKELY no vote is trusted to raise them.
 CERTAIN, SURE, LIKELY = 0.985, 0.9, 0.7
-OBJECTION = 0.7
+AGREEMENT, OBJECTION = 0.75, 0.7
 # Nobody bills less, so a bare "12" has lost its "juta".
 LEAST_RUPIAH = 100
 
@@ -29,8 +29,10 @@ def sure_of(judge: Judge, odds: Odds, prompt: Prompt, words: Mapping[str, str]) 
         return best if odds[best] >= SURE else None
     shares = judge.vote(prompt)
     model = {key: shares[words.get(key, NONE)] for key in odds}
+    if odds[best] < SURE:
+        return best if model[best] >= AGREEMENT else None
     # A small model's stray votes are noise. To overrule a sure memory, it must be sure of memory's own second choice.
-    if odds[best] >= SURE and (rival not in words or model[rival] < OBJECTION):
+    if rival not in words or model[rival] < OBJECTION:
         return best
     return best if together(odds, model)[best] >= SURE else None
 

@@ -71,6 +71,8 @@ def read_intent(marks: Marks, request: Request) -> str:
     # Where nothing is written, a misreading costs no more than a question would.
     if intent in (*FOLLOW_UPS, "remember"):  # The model is not shown the conversation, so it cannot help.
         intent = intent if odds[intent] >= (FOLLOWING if intent in WRITES else LIKELY) else None
+    elif set(list(odds)[:2]) == prompts.DIRECTION_WORDS.keys():
+        intent = sure_of(judge, odds, prompts.direction(marks.text), prompts.DIRECTION_WORDS)
     elif intent in WRITES or (odds[intent or ""] < LIKELY and odds["ppn"] + odds["calc"] < SURE):
         intent = sure_of(judge, odds, prompts.intent(marks.text), prompts.INTENT_WORDS)
     if intent is None:
@@ -85,7 +87,7 @@ def read_intent(marks: Marks, request: Request) -> str:
 def asks_to_post(marks: Marks) -> bool:
     judge, post, draft = marks.judge, marks.cue("post"), marks.cue("draft")
     odds = {"post": post * (1 - draft), "draft": 1 - post, "contradictory": post * draft}
-    choice = sure_of(judge, odds, prompts.posting(marks.text), prompts.POSTING_WORDS)
+    choice = sure_of(judge, odds, prompts.posting(marks.cue_clauses("post", "draft")), prompts.POSTING_WORDS)
     if choice not in prompts.POSTING_WORDS:
         options = {"draft": judge.say("Keep it a draft", "Simpan sebagai draft"), "post": judge.say("Post", "Posting")}
         choice = judge.choose("Should I post it too?", "Apakah langsung diposting?", options)

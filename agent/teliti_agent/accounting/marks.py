@@ -1,7 +1,9 @@
 """A request's words and numbers, each with what memory takes it to be for."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from teliti_agent.accounting.amounts import Number, find_numbers, spelt_out
@@ -27,6 +29,9 @@ ROLES = {
 }
 # A word whose odds of a mark are above this is never passed over in silence.
 POSSIBLE = 0.25
+# Of the strongest cue's odds.
+FAINT = 0.1
+_CLAUSE_END = re.compile(r"[,.;!?] |\n")
 
 
 class Marks:
@@ -47,6 +52,20 @@ class Marks:
     def cue(self, *tags: str) -> float:
         """The odds that some word bears one of these tags."""
         return min(1.0, float(self.tagging.odds(*tags).max()))
+
+    def cue_words(self, *tags: str) -> str:
+        """The words that are likeliest to bear these tags, however faintly."""
+        return ", ".join(span.text for span in self._cues(tags))
+
+    def cue_clauses(self, *tags: str) -> str:
+        cuts = [0, *(found.end() for found in _CLAUSE_END.finditer(self.text)), len(self.text)]
+        cues = [self.bounds(span) for span in self._cues(tags)]
+        clauses = (self.text[a:b] for a, b in pairwise(cuts) if any(start < b and a < end for start, end in cues))
+        return "".join(clauses).strip(" \n,.;!")
+
+    def _cues(self, tags: Sequence[str]) -> list[Span]:
+        odds = self.tagging.odds(*tags)
+        return self.tagging.runs(tags[0], (odds > odds.max() * FAINT).tolist())
 
     def spans(self, *tags: str) -> list[Span]:
         return [span for span in self.tagging.spans if span.tag in tags]

@@ -17,6 +17,7 @@ _CORRECTS = re.compile(
     r"\b(?:(?:di)?(?:ganti|ubah|ralat|koreksi|betul|bener|revisi)\w*|\w*harusnya|change|correct|update|should|instead)\b",
     re.IGNORECASE,
 )
+_BILL = re.compile(r"(?:^|[.!,] |please )bill $", re.IGNORECASE)
 _TAX_WORD = re.compile(r"\b(?:ppn|pajak|vat|tax)", re.IGNORECASE)
 
 
@@ -44,6 +45,8 @@ class Situation:
         marks, request = self._marks, self._request
         is_open = request.document_id or request.last_document_id or request.referred or self._calculated
         named = marks.spans("ref", "partner")
+        if self._amount and self._bills_somebody():
+            return {"bill": "either"}
         if self._amount:
             return {} if is_open or named else {"show": "ppn"}
         meant = {"ppn": "show", "calc": "calc" if self._calculated and marks.numbers else "show"}
@@ -113,6 +116,12 @@ class Situation:
             if self._names_a_line() and not self._partner:
                 unfit.add("again")
         return unfit
+
+    def _bills_somebody(self) -> bool:
+        """In English, "Bill PT A" is more often an order to charge them than the heading of their bill."""
+        marks = self._marks
+        starts = (marks.bounds(span)[0] for span in marks.spans("partner"))
+        return marks.judge.language == "en" and any(_BILL.search(marks.text, 0, start) for start in starts)
 
     def _names_a_line(self) -> bool:
         items = words_of(" ".join(span.text for span in self._marks.spans("item"))) - PLAIN

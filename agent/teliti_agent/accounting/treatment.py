@@ -79,7 +79,8 @@ def _treatment(marks: Marks, lines: Sequence[Line], day: date, booking: bool) ->
     odds["contradictory"] = max(0, 1 - sum(odds.values()))
     if all(line.price * 100 % (1000 * (100 + rate_on(day).effective)) == 0 for line in lines):
         odds["included"] *= ROUND_BASE
-    choice = sure_of(marks.judge, odds, prompts.treatment(marks.text), prompts.TREATMENT_WORDS)
+    prompt = prompts.treatment(marks.cue_words("incl", "inclline", "excl", "notax", "notaxline"))
+    choice = sure_of(marks.judge, odds, prompt, prompts.TREATMENT_WORDS)
     treatment = cast(Treatment, choice) if choice in LABELS else _ask(marks, "")
     marks.assume(
         *{

@@ -12,7 +12,7 @@ from teliti_agent.llm.serving import ModelServer
 from teliti_verifiers.errors import CannotJudge
 
 # The first vote reads the weights from disk, and a prompt's first use its fixed text. Neither should be a user's.
-WARM_UP = (prompts.treatment, prompts.posting, prompts.intent)
+WARM_UP = (prompts.treatment, prompts.posting, prompts.direction, prompts.intent)
 
 
 @click.command()

@@ -44,6 +44,7 @@ def _trade(text: str) -> Prompt:
 
 _PROMPTS: dict[str, Callable[..., Prompt]] = {
     "intent": accounting.intent,
+    "direction": accounting.direction,
     "treatment": accounting.treatment,
     "posting": accounting.posting,
     "field type": coding.field_type,

@@ -54,10 +54,10 @@ def test_right_and_confidently_wrong_answers_are_counted_by_kind(run):
     score = json.loads(run("--json", "--quick"))
     counts = {kind: (each["right"], each["confidently_wrong"]) for kind, each in score["kinds"].items()}
     assert [counts[kind] for kind in ("intent", "field type", "posting", "fill")] == [(3, 0), (0, 0), (0, 3), (3, 0)]
-    assert score["total"]["asked"] == score["compact"]["total"]["asked"] == 24
+    assert score["total"]["asked"] == score["compact"]["total"]["asked"] == 27
 
 
 def test_the_table_has_the_compact_model_beside(run):
     compact = compact_score(CASES).total
     (row,) = (line.split() for line in run().splitlines() if line.startswith("all"))
-    assert row[1:3] + row[4:] == ["20/86", "52", f"{compact.right}/86", str(compact.confidently_wrong)]
+    assert row[1:3] + row[4:] == ["20/94", "60", f"{compact.right}/94", str(compact.confidently_wrong)]

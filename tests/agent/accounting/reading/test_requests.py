@@ -273,16 +273,35 @@ def test_refusals(ask, text):
 @pytest.mark.parametrize(
     ("odds", "vote", "kind"),
     [
-        (0.8, "sale", "invoice"),
-        (0.8, "purchase", None),
-        (0.95, "purchase", None),
+        (0.8, "we sell", "invoice"),
+        (0.8, "we buy", None),
+        (0.95, "we buy", None),
         (0.95, "none", "invoice"),
-        (0.6, "sale", None),
+        (0.6, "we sell", None),
     ],
 )
 def test_the_two_readers_must_agree_where_memory_is_not_certain(ask, odds, vote, kind):
     run = ask(SALE + "[2jt|price]", doubts={"@": {"invoice": odds, "bill": 1 - odds}}, model=Voting(vote))
     assert [document.kind for document in run.books.created] == ([kind] if kind else [])
+
+
+def test_the_model_reads_just_the_words_or_the_clause_in_doubt(ask):
+    text, model = SALE + "[2jt|price] [nett|incl] ya, kalau cocok [sahkan|post] saja. Makasih", Voting("inside")
+    run = ask(text, doubts={"nett": {"incl": 0.8}, "sahkan": {"post": 0.8}}, model=model)
+    assert [prompt.question for prompt in model.prompts] == ["nett", "kalau cocok sahkan saja"]
+    assert question(run).text == "Apakah langsung diposting?"
+
+
+def test_a_vote_for_something_else_settles_no_doubt_about_contradicting_words(ask):
+    doubts = {"bersih": {"excl": 0.9}, "nett": {"incl": 0.15}}
+    model = Voting("inside")
+    model.vote = lambda prompt: Vote({"inside": 0.4, "added": 0.6, "exempt": 0, "none": 0}, 5)
+    assert question(ask(SALE + "[2jt|price] [bersih|excl], [nett|incl]", doubts=doubts, model=model))
+
+
+def test_to_bill_somebody_is_not_taken_for_their_bill(ask):
+    run = ask("@bill Bill [PT Angsa|partner] for the [feed|item], [2 million|price]")
+    assert {"Create a customer invoice", "Create a vendor bill"} < set(question(run).options)
 
 
 def test_the_model_is_not_asked_where_it_could_change_nothing(ask):
