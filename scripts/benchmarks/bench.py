@@ -14,23 +14,19 @@ from pathlib import Path
 import click
 from cases import read_cases, shortcomings
 from ledger import Office
+from shell import open_books, run_inside
 
 from teliti_agent.coding.reading import Reader
 from teliti_agent.coding.recall import load_tagger
 from teliti_agent.coding.spec import ModuleSpec
-from teliti_agent.hosting.addon import ADDON
 from teliti_agent.hosting.child import Up
-from teliti_agent.hosting.installation import Installation
-from teliti_agent.hosting.templates import books_template
 from teliti_agent.judge import Judge
 from teliti_agent.language import detect
 from teliti_agent.llm.choice import open_model
 from teliti_agent.llm.interface import LanguageModel, Prompt, Reply, Schema, Vote
 from teliti_agent.questions import NeedsAnswer, nobody
 from teliti_agent.rules import Refusal
-from teliti_verifiers.environment.sandbox import open_sandbox
 from teliti_verifiers.index import Index
-from teliti_verifiers.runtime.trial import Stack
 
 TELITI = Path(sys.executable).with_name("teliti")
 model_option = click.option("--model", envvar="TELITI_MODEL", default="compact")
@@ -140,21 +136,11 @@ def ledger(file: Path, without_model: bool, quiet: bool, model: str) -> None:
 @click.option("--lines", multiple=True, default=[100_000, 1_000_000], type=int, help="Sizes of the books.")
 def audit(lines: list[int]) -> None:
     """An audit against one plain GROUP BY over the same lines, in turns, and its peak memory."""
-    stack = Stack.set_up()
-    template = books_template(stack)
     calls = [call for size in sorted(lines) for call in (f"grow(env, {size})", "measure(env)")]
-    with open_sandbox(confined=False) as sandbox:
-        books = Installation(stack, sandbox, sandbox.folder)
-        books.create(template)
-        with books.running():
-            books.install(ADDON)
-            # Each in a process of its own, so that the peak is the audit's.
-            for call in "begin(env)", *calls, "measure_hash_chain(env)":
-                script = f"{(Path(__file__).parent / 'inside/large_books.py').read_text()}\n{call}\nenv.cr.commit()\n"
-                odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
-                odoo.process.communicate(script.encode())
-                if odoo.process.returncode:
-                    raise odoo.failure(f"failed in {call}")
+    with open_books() as books:
+        # Each in a process of its own, so that the peak is the audit's.
+        for call in "begin(env)", *calls, "measure_hash_chain(env)":
+            run_inside(books, call, "large_books.py")
 
 
 if __name__ == "__main__":

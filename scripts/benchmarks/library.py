@@ -5,21 +5,17 @@ import json
 import re
 import runpy
 import statistics
-import subprocess
 import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
+from shell import open_books, run_inside
 
 from teliti_agent.hosting.addon import ADDON
 from teliti_agent.hosting.child import Up
-from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.rpc import Session
-from teliti_agent.hosting.templates import books_template
-from teliti_verifiers.environment.sandbox import open_sandbox
-from teliti_verifiers.runtime.trial import Stack
 
 ROOT = Path(__file__).resolve().parents[2]
 Row = dict[str, Any]
@@ -104,18 +100,8 @@ def _letters(text: str) -> str:
 @click.option("--passages", multiple=True, default=[10_000], type=int, help="Sizes of the library.")
 def retrieval(passages: list[int]) -> None:
     """The time and memory of a search through many passages."""
-    stack = Stack.set_up()
-    template, script = books_template(stack), (Path(__file__).parent / "inside/many_passages.py").read_text()
-    with open_sandbox(confined=False) as sandbox:
-        books = Installation(stack, sandbox, sandbox.folder)
-        books.create(template)
-        with books.running():
-            books.install(ADDON)
-            # Each in a process of its own, so that the first search finds nothing cached.
-            for call in (
-                call for size in sorted(passages) for call in (f"grow(env, {size})", "measure_retrieval(env)")
-            ):
-                odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
-                odoo.process.communicate(f"{script}\n{call}\nenv.cr.commit()\n".encode())
-                if odoo.process.returncode:
-                    raise odoo.failure(f"failed in {call}")
+    with open_books() as books:
+        for size in sorted(passages):
+            run_inside(books, f"grow(env, {size})", "many_passages.py")
+            # In another process, so that the first search finds nothing cached.
+            run_inside(books, "measure_retrieval(env)", "many_passages.py")

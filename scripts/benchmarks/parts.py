@@ -1,7 +1,6 @@
 """What each part of Teliti adds to each job."""
 
 import json
-import subprocess
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -10,17 +9,11 @@ import click
 from arms import Sizes, compare
 from cases import CASES, Case, read_cases, sample_of
 from module_arms import Developer
+from shell import open_books, run_inside
 
-from teliti_agent.hosting.database import Database
-from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import start_model
-from teliti_agent.hosting.templates import assistant_template
 from teliti_agent.llm.choice import open_model
-from teliti_agent.memory.encoder import load_encoder
-from teliti_verifiers.environment.sandbox import open_sandbox
-from teliti_verifiers.runtime.trial import Stack
 
-HERE = Path(__file__).parent
 # Each job's cases, and the key that its sample is drawn evenly over.
 JOBS = {
     "accounting": ("ledger-fresh.jsonl", "kind"),
@@ -81,18 +74,8 @@ def _faults(file: Path) -> list[Case]:
 
 
 def _in_odoo(file: Path, sizes: Sizes, customised: bool, model: str) -> None:
-    stack = Stack.set_up()
-    load_encoder()
-    template = assistant_template(stack)
-    with open_sandbox(confined=False) as sandbox, start_model(model) as served:
-        books = Installation(stack, sandbox, sandbox.folder)
-        books.create(template)
-        with books.running():
-            Database(books).take_identity()
-            served.wait_until_warm()
-            script = f"import sys\nsys.path.append({str(HERE)!r})\n{(HERE / 'inside/switching_off.py').read_text()}"
-            script += f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r}, {customised})\n"
-            odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
-            odoo.process.communicate(script.encode())
-            if odoo.process.returncode:
-                raise odoo.failure("failed while it was asked")
+    with start_model(model) as served, open_books() as books:
+        served.wait_until_warm()
+        run_inside(
+            books, f"examine(env, {str(file.resolve())!r}, {served.url!r}, {sizes!r}, {customised})", "switching_off.py"
+        )

@@ -1,24 +1,16 @@
 """A long conversation: a follow-up against a model that is given all of it, and recall among very many records."""
 
 import json
-import subprocess
 import time
-from pathlib import Path
 
 import click
+from shell import INSIDE, open_books, run_inside
 
-from teliti_agent.hosting.addon import ADDON
-from teliti_agent.hosting.installation import Installation
 from teliti_agent.hosting.model import start_model
-from teliti_agent.hosting.templates import books_template
 from teliti_agent.llm.choice import provide_model
 from teliti_agent.llm.cores import cores
 from teliti_agent.llm.engine import load_engine
-from teliti_agent.memory.encoder import load_encoder
-from teliti_verifiers.environment.sandbox import open_sandbox
-from teliti_verifiers.runtime.trial import Stack
 
-INSIDE = Path(__file__).parent / "inside"
 SCRIPT = """
 import runpy
 talk, memories, passages = (runpy.run_path({inside!r} + name) for name in {files!r})
@@ -40,21 +32,13 @@ INSTRUCTION = (
 @click.option("--model", envvar="TELITI_MODEL", default="compact")
 def scale(rounds: int, model: str) -> None:
     """Recall with 1,000 messages, 100,000 memories and 10,000 passages, and a follow-up to 50 messages."""
-    stack = Stack.set_up()
-    load_encoder()
-    template = books_template(stack)
-    with open_sandbox(confined=False) as sandbox, start_model(model) as served:
-        books, out = Installation(stack, sandbox, sandbox.folder), sandbox.folder / "conversation.json"
-        books.create(template)
-        with books.running():
-            books.install(ADDON)
-            served.wait_until_warm()
-            files = ("/long_conversation.py", "/many_memories.py", "/many_passages.py")
-            script = SCRIPT.format(inside=str(INSIDE), files=files, url=served.url, out=str(out), rounds=rounds)
-            odoo = books.start_odoo("shell", "--no-http", stdin=subprocess.PIPE, stdout=None)
-            odoo.process.communicate(script.encode())
-            if odoo.process.returncode:
-                raise odoo.failure("failed in the conversation")
+    with start_model(model) as served, open_books() as books:
+        served.wait_until_warm()
+        files, out = (
+            ("/long_conversation.py", "/many_memories.py", "/many_passages.py"),
+            books.folder / "conversation.json",
+        )
+        run_inside(books, SCRIPT.format(inside=str(INSIDE), files=files, url=served.url, out=str(out), rounds=rounds))
         talk = json.loads(out.read_text(encoding="utf-8"))
     _against_the_whole_history(model, talk["history"], talk["request"], talk["seconds"])
 
