@@ -34,10 +34,8 @@ def scale(rounds: int, model: str) -> None:
     """Recall with 1,000 messages, 100,000 memories and 10,000 passages, and a follow-up to 50 messages."""
     with start_model(model) as served, open_books() as books:
         served.wait_until_warm()
-        files, out = (
-            ("/long_conversation.py", "/many_memories.py", "/many_passages.py"),
-            books.folder / "conversation.json",
-        )
+        files = ("/long_conversation.py", "/many_memories.py", "/many_passages.py")
+        out = books.folder / "conversation.json"
         run_inside(books, SCRIPT.format(inside=str(INSIDE), files=files, url=served.url, out=str(out), rounds=rounds))
         talk = json.loads(out.read_text(encoding="utf-8"))
     _against_the_whole_history(model, talk["history"], talk["request"], talk["seconds"])

@@ -105,7 +105,8 @@ class Marks:
             odds = normalised({role: odds[role] for role in odds if role in ("rate", "disc", UNUSED)})
         elif number.is_money and not any(other.is_money for other in self.numbers if other != number):
             # An only amount is what the request is about, whatever it is called.
-            odds = normalised({**odds, "price": odds["price"] + odds["total"] + odds[UNUSED], "total": 0, UNUSED: 0})
+            called = ["total", UNUSED, *["disc"] * (odds.get("disc", 1) < POSSIBLE and self._stands_alone())]
+            odds = normalised(odds | dict.fromkeys(called, 0) | {"price": sum(odds[key] for key in ("price", *called))})
         best, second = list(odds)[:2] if len(odds) > 1 else (UNUSED, UNUSED)
         if odds[best] >= (SURE if number.is_money or best != UNUSED else 1 - POSSIBLE):
             return best
@@ -118,6 +119,11 @@ class Marks:
         words = f"“{number.text}”" + (f" ({again})" if again > 1 else "")
         options = {role: self.judge.say(*ROLES[role]) for role in offered}
         return self.judge.choose(f"What is {words} in your request?", f"{words} di permintaan Anda itu apa?", options)
+
+    def _stands_alone(self) -> bool:
+        """Whether there is no earlier price that a discount could come off."""
+        intents = self.tagging.intent()
+        return sum(intents[key] for key in ("ppn", "invoice", "bill", "either")) >= SURE and not self.spans("this")
 
     def _is_measured(self, number: Number, role: str) -> bool:
         """A second reader: "45 kg" is a count where a price is for one, and "9rb/kg" such a price beside a count."""

@@ -126,6 +126,12 @@ def test_a_name_that_may_have_been_taken_back_is_not_the_partner(ask):
     assert question(ask(text, doubts={"PT Angsa": {"old": 0.6, "partner": 0.4}})).text.startswith("Siapa pelanggan")
 
 
+@pytest.mark.parametrize(("discount", "bases"), [(0.15, [2_000_000]), (0.4, [])])
+def test_an_only_amount_is_hardly_a_discount(ask, discount, bases):
+    run = ask(SALE + "[2jt|price]", doubts={"2jt": {"price": 0.5, "disc": discount}})
+    assert [document.base for document in run.books.created] == bases
+
+
 def test_two_partners_joined_by_or_are_a_question(ask):
     run = ask("@invoice tagih [2jt|price] ke [PT Angsa|partner] atau [CV Camar|old] ya")
     assert question(run).options == ("PT Angsa", "CV Camar")
