@@ -43,6 +43,18 @@ def test_a_question_finds_its_passage_in_either_language_or_nothing(packed, ques
     assert best(question, packed) == found
 
 
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("pesaing", "Nobody may advise a competitor."),
+        ("puasa", "Hours are shorter in Ramadan."),
+        ("negligence", "Kelalaian ditanggung pemakai."),
+    ],
+)
+def test_a_sentence_is_picked_by_a_word_of_the_other_language(question, sentence):
+    assert matching_statement(Query.of(question, load_encoder()), f"{TEXTS[1][0]} {sentence}") == sentence
+
+
 def test_the_sentence_with_the_questions_words_is_picked():
     query = Query.of("petty cash limit", load_encoder())
     assert matching_statement(query, TEXTS[0][0]) == "Satu pengeluaran kas kecil paling banyak Rp1.500.000."
