@@ -44,6 +44,9 @@ def at_work(site: Site, requests: int, chance: random.Random) -> Iterator[tuple[
     for user in users:
         with suppress(TimeoutError):  # The invariants name the runs that did not end.
             user.result()
+    # Behind a real model's texts, a user can lose patience with a run that is only waiting for its turn.
+    with suppress(TimeoutError):
+        until(lambda: not site.runs_in("queued", "running"))
     outcome.seconds, runs = time.monotonic() - started, [run for errand in errands for run in errand.runs]
     outcome.states.update(state for (state,) in site.sql("SELECT state FROM teliti_run WHERE id = ANY(%s)", runs))
     with site.cursor() as cursor:
