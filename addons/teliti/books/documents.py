@@ -79,7 +79,7 @@ def with_reference(desk: Desk, domain: Any, reference: str, columns: tuple[str, 
 def summary(desk: Desk, move: models.Model) -> str:
     """With no id in it, so that a question about a draft of this same attempt reads the same when it is run again."""
     numbered = move.state != "draft" and move.name not in (False, "/")
-    return _summary(desk, move, move.name if numbered else desk.say("Draft", "Draft"))
+    return _summary(desk, move, move.name if numbered else "Draft")
 
 
 def _summary(desk: Desk, move: models.Model, name: str) -> str:
@@ -99,7 +99,7 @@ def describe(desk: Desk, move: models.Model) -> Document:
     return Document(
         id=move.id,
         kind=_KINDS.get(move.move_type, "other"),
-        label=_summary(desk, move, desk.say(f"Draft #{move.id}", f"Draft #{move.id}") if unnumbered else move.name),
+        label=_summary(desk, move, f"Draft #{move.id}" if unnumbered else move.name),
         state=move.state,
         partner=_name_of(move.partner_id),
         partner_id=move.partner_id.id or None,

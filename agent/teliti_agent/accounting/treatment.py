@@ -18,12 +18,13 @@ LABELS = {
     "included": ("PPN is included", "Sudah termasuk PPN"),
     "none": ("No PPN", "Tanpa PPN"),
 }
+CUES = ("incl", "inclline", "excl", "notax", "notaxline")
 # How much likelier it is that a price includes PPN, when taking PPN out of it leaves round thousands.
 ROUND_BASE = 10
 
 
 def names_a_treatment(marks: Marks) -> bool:
-    return marks.cue("incl", "inclline", "excl", "notax", "notaxline", "lux") > 1 - SURE
+    return marks.cue(*CUES, "lux") > 1 - SURE
 
 
 def treat(
@@ -32,7 +33,7 @@ def treat(
     """The same lines, each with its treatment. With `keeping`, what the request does not speak of stays as it is."""
     luxury = _is_luxury(marks, len(lines)) or (keeping and _stays_luxury(marks, lines))
     stated = {reading for number in rates for reading in number.readings}
-    unspoken = marks.cue("incl", "inclline", "excl", "notax", "notaxline") <= 1 - SURE
+    unspoken = marks.cue(*CUES) <= 1 - SURE
     if (keeping and unspoken and stated != {0} and all(line.ppn != "none" for line in lines)) or (
         keeping and not stated and {line.ppn for line in lines} == {_likeliest(marks)}
     ):
@@ -79,7 +80,7 @@ def _treatment(marks: Marks, lines: Sequence[Line], day: date, booking: bool) ->
     odds["contradictory"] = max(0, 1 - sum(odds.values()))
     if all(line.price * 100 % (1000 * (100 + rate_on(day).effective)) == 0 for line in lines):
         odds["included"] *= ROUND_BASE
-    prompt = prompts.treatment(marks.cue_words("incl", "inclline", "excl", "notax", "notaxline"))
+    prompt = prompts.treatment(marks.cue_words(*CUES))
     choice = sure_of(marks.judge, odds, prompt, prompts.TREATMENT_WORDS)
     treatment = cast(Treatment, choice) if choice in LABELS else _ask(marks, "")
     marks.assume(
