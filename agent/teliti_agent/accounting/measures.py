@@ -26,7 +26,8 @@ _MEASURES = (
     "tahun thn year",
 )
 _NAMES = {word: words for words in _MEASURES for word in words.split()}
-_WORD = rf"({'|'.join(_NAMES)})(?:e?s|-?nya)?\b"
+# In ASCII, or a dotless i would match as an i and give a word that is not in the table.
+_WORD = rf"((?a:{'|'.join(_NAMES)}))(?:e?s|-?nya)?\b"
 _PER = r"(?:/ ?|\bper[ -]?|\bse|\btiap |\ban? )"
 _COUNTED = re.compile(rf" ?{_WORD}", re.IGNORECASE)
 _AFTER = re.compile(rf" ?{_PER}{_WORD}", re.IGNORECASE)

@@ -50,6 +50,7 @@ def question(run):
         ("[500rb|unit] x [3|qty], [ongkir|item] [500rb|price]", 2_000_000, 220_000),
         ("[2,5jt|price] diskon [20%|disc]", 2_000_000, 220_000),
         ("[2,5jt|price] potong [500rb|disc]", 2_000_000, 220_000),
+        ("[4|qty] k\u0131lo @ [500rb|unit]", 2_000_000, 220_000),
         ("[4|qty] lusin @ [500rb|unit]", 2_000_000, 220_000),
         ("[4|qty] kilo, sekilonya [500rb|unit]", 2_000_000, 220_000),
         ("[2jt|price] per bulan, tempo [30 hari|due]", 2_000_000, 220_000),
